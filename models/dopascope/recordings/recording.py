@@ -1,5 +1,6 @@
 """A recording cut into trials: what every file shape is read into, and what a fit takes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dopascope.arrays import Bools, Floats, Ints
+from dopascope.recordings.session import Session
 
 Kind = Literal["photometry", "spikes"]
 Labels = NDArray[np.str_]
@@ -44,6 +46,12 @@ class Recording:
     """The amount of reward: 0 is none, NaN is not known."""
     reward_time: Floats
     """When reward came or was due, in seconds. 0 is an uncued reward, NaN is not known."""
+    onset: Floats
+    """When the trial's time 0 came on its session's clock. NaN is not known."""
+    columns: Mapping[str, NDArray[Any]]
+    """Whatever else the file says of each trial, as numbers or text."""
+    sessions: tuple[Session, ...]
+    """What the trials were cut from. A table of trials has none."""
     kind: Kind
     units: str
     understood: tuple[str, ...]
@@ -61,6 +69,9 @@ class Recording:
         trial: ArrayLike | None = None,
         reward: ArrayLike = np.nan,
         reward_time: ArrayLike = np.nan,
+        onset: ArrayLike = np.nan,
+        columns: Mapping[str, ArrayLike] | None = None,
+        sessions: tuple[Session, ...] = (),
         kind: Kind = "photometry",
         units: str = "dF/F",
         understood: tuple[str, ...] = (),
@@ -73,7 +84,7 @@ class Recording:
             raise ValueError("time should rise from each sample to the next")
         trials = len(signal)
 
-        def per_trial(name: str, values: ArrayLike, dtype: type) -> NDArray[Any]:
+        def per_trial(name: str, values: ArrayLike, dtype: type | None) -> NDArray[Any]:
             if np.shape(values) not in ((), (trials,)):
                 raise ValueError(f"{name} should be 1 or {trials} values, got {np.shape(values)}")
             return np.broadcast_to(np.asarray(values, dtype), trials).copy()
@@ -87,6 +98,9 @@ class Recording:
             trial=per_trial("trial", np.arange(1, trials + 1) if trial is None else trial, float),
             reward=per_trial("reward", reward, float),
             reward_time=per_trial("reward_time", reward_time, float),
+            onset=per_trial("onset", onset, float),
+            columns={name: per_trial(name, each, None) for name, each in (columns or {}).items()},
+            sessions=sessions,
             kind=kind,
             units=units,
             understood=understood,
@@ -110,13 +124,21 @@ class Recording:
 
     def take(self, trials: Bools | Ints) -> Self:
         """Some of the trials, as in `recording.take(recording.subject == "F2")`."""
-        return replace(self, signal=self.signal[trials], **self.labels(trials))
+        kept = set(zip(self.subject[trials].tolist(), self.session[trials].tolist(), strict=True))
+        return replace(
+            self,
+            signal=self.signal[trials],
+            onset=self.onset[trials],
+            columns={name: values[trials] for name, values in self.columns.items()},
+            sessions=tuple(each for each in self.sessions if (each.subject, each.name) in kept),
+            **self.labels(trials),
+        )
 
     def by_subject(self) -> list[Self]:
         return [self.take(self.subject == name) for name in self.subjects]
 
     def labels(self, trials: Bools | Ints | slice = slice(None)) -> dict[str, Any]:
-        """All that is known of each trial but its signal, as columns."""
+        """Whose each trial is, its condition and its outcome, as columns."""
         return {name: getattr(self, name)[trials] for name in _LABELS}
 
     def mean(self) -> Floats:

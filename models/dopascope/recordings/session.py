@@ -1,0 +1,63 @@
+"""One continuous session: its trace or spikes, and every event, on one clock in seconds."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dopascope.arrays import Floats
+
+# A time on a bin's edge falls the same way whether the file had seconds or milliseconds.
+TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Session:
+    subject: str
+    name: str
+    time: Floats
+    """When each sample was taken, or each spike fired."""
+    signal: Floats | None
+    """One value for each time. Spikes have none."""
+    control: Floats | None
+    """A channel that shares the signal's artefacts, such as the isosbestic one."""
+    event_time: Floats
+    """Rising."""
+    event_name: NDArray[np.str_]
+    """As in the file, except that rewards are `reward`, and those due but withheld `omission`."""
+    event_size: Floats
+    """A reward's amount; 0 for any other event."""
+    unobserved: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """[gap, (start, stop)]: when nothing valid was recorded."""
+
+    def cut(self, onsets: Floats, time: Floats) -> Floats:
+        """[trial, time]: the mean signal, or spikes a second, in even bins centred on `time`."""
+        width = (time[-1] - time[0]) / (time.size - 1)
+        edges = onsets[:, None] + np.append(time - width / 2, time[-1] + width / 2) - TIE
+        if self.signal is None:
+            binned: Floats = np.diff(np.searchsorted(self.time, edges)) / round(width, 12)
+        else:
+            binned = _bin_means(self.time, self.signal, edges)
+        starts, stops = np.sort(self.unobserved, axis=0).T
+        begun = np.searchsorted(starts, edges[:, 1:])
+        ended = np.searchsorted(stops, edges[:, :-1] + 2 * TIE)
+        binned[(begun > ended) | np.isnan(onsets)[:, None]] = np.nan
+        return binned
+
+
+def _bin_means(time: Floats, values: Floats, edges: Floats) -> Floats:
+    known = np.isfinite(values)
+    level = values[known.argmax()]  # Keeps the running sum small.
+    sums = np.append(0, np.cumsum(np.where(known, values - level, 0)))
+    at = np.searchsorted(time, edges)
+    counts = np.diff(at - np.searchsorted(np.flatnonzero(~known), at))
+    means: Floats = level + np.diff(sums[at]) / np.where(counts > 0, counts, np.nan)
+
+    # A bin that falls between two neighbouring samples takes the line between them.
+    between = (np.diff(at) == 0) & (at[:, 1:] > 0) & (at[:, 1:] < time.size)
+    if between.any():
+        gaps = np.diff(time)
+        between[between] = gaps[at[:, 1:][between] - 1] < 1.6 * np.median(gaps)
+        centres = (edges[:, :-1][between] + edges[:, 1:][between]) / 2 + TIE
+        means[between] = np.interp(centres, time, values)
+    return means
