@@ -6,3 +6,8 @@ Each lesson is a module with `Parameters` and `simulate`:
 >>> td.simulate(td.Parameters(trials=20)).delta.shape
 (20, 51)
 """
+
+from dopascope import theories
+from dopascope.experience import Experience
+
+__all__ = ["Experience", "theories"]

@@ -11,6 +11,8 @@ from scipy.linalg.lapack import dtbtrs
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+# A run stops here, so that squares and sums of its numbers are still finite.
+RUNAWAY = 1e100
 # SciPy's stubs ask for keywords, which would double the cost of a call.
 daxpy: Callable[..., object] = blas.daxpy
 
@@ -33,3 +35,14 @@ def discounted_sum(signal: Floats, factor: float) -> Floats:
     bands = np.full((2, steps), -factor, dtype=np.float64, order="F")
     summed: Floats = dtbtrs(bands, signal.reshape(-1, steps).T, diag="U")[0]
     return summed.T.reshape(signal.shape)
+
+
+def is_sound(array: Floats) -> bool:
+    """Whether no number passes `RUNAWAY`, or is NaN."""
+    return bool(array.min(initial=0) > -RUNAWAY and array.max(initial=0) < RUNAWAY)
+
+
+def sound_rows(array: Floats) -> int:
+    """How many rows come before the first that is not sound."""
+    sound = (np.abs(array) < RUNAWAY).all(axis=tuple(range(1, array.ndim)))
+    return int(np.logical_and.accumulate(sound).sum())

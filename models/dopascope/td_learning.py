@@ -1,0 +1,240 @@
+"""TD(λ) with linear features: the one kernel behind every theory that steps through time.
+
+    v(t) = w·x(t)
+    δ(t) = r(t) + γ v(t+1) − v(t)       both from the current weights; v = 0 past an episode's end
+    e ← γλ e + x(t);  w ← w + ε δ(t) e  at every step; e = 0 as an episode starts
+
+Dayan & Abbott, *Theoretical Neuroscience*, section 9.2. An episode is one isolated trial, or all
+of a continuous experience. Features that start a step after their event put δ on the event's step.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from dopascope.arrays import RUNAWAY, Bools, Floats, Ints, discounted_sum, is_sound, sound_rows
+from dopascope.compiled import compiled
+from dopascope.experience import NO_TRIAL, Experience
+from dopascope.features import Features
+
+# A fainter trace is 0, which keeps it clear of slow, subnormal numbers.
+_FAINTEST = 1e-150
+
+
+@dataclass(frozen=True, eq=False)
+class Episodes:
+    """Each kind of episode, with arrays as [episode, step]. Unless NaN, `clamp` replaces δ."""
+
+    features: Features
+    reward: Floats
+    learns: Bools | bool = True
+    clamp: Floats | None = None
+    isolated: bool = True
+
+    @classmethod
+    def of(cls, experience: Experience, time_step: float, features: Features) -> Self:
+        """Rewards, lasers and probes on the features' steps. A probe lasts until the next trial."""
+        shape = features.shape[:2]
+        at = (experience.trial * experience.isolated, experience.step_of(time_step))
+        reward, clamp = np.zeros(shape), None
+        np.add.at(reward, at, experience.size)
+        if experience.laser_adds is not None:
+            np.add.at(reward, at, experience.laser_adds)
+        if experience.laser_clamps is not None:
+            clamp = np.full(shape, np.nan)
+            np.fmax.at(clamp, at, experience.laser_clamps)
+        learns = experience.learns[:, None] if experience.isolated else np.ones(shape, np.bool_)
+        if not experience.isolated and not experience.learns.all():
+            inside = experience.trial != NO_TRIAL
+            spans = np.diff(at[1][inside], prepend=0, append=shape[1])
+            learns[0] = np.append(True, experience.learns[experience.trial[inside]]).repeat(spans)
+        return cls(features, reward, learns, clamp, experience.isolated)
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    """What each learner did. v is as an isolated trial starts, or else as each step comes.
+
+    If δ passes `RUNAWAY`, isolated trials stop before that one, and a continuous run turns to NaN.
+    """
+
+    delta: Floats  # [learner, episode, step]
+    value: Floats  # [learner, episode, step]
+    weights: Floats  # [learner, weight], at the end
+    watched: Floats  # [learner, episode + 1, watched weight]: at the start, then after each
+    diverged: bool = False
+
+
+def learn(
+    episodes: Episodes,
+    order: Ints,
+    learning_rate: Floats | float,
+    discount: Floats | float = 1.0,
+    trace_decay: Floats | float = 0.0,
+    *,
+    optimism: Floats | float = 0.5,
+    salience: Floats | float = 1.0,
+    start: Floats | float = 0.0,
+    watch: Ints | None = None,
+) -> Learning:
+    """Run the episodes in `order`, which is [episode] or [learner, episode].
+
+    Learners may differ in their order, ε, γ, λ and optimism τ: the rate is 2τε when δ > 0, and
+    2(1 − τ)ε otherwise. `salience` scales ε, and `start` gives w, for each weight.
+    """
+    features, order = episodes.features, np.atleast_2d(order)
+    kinds, steps, size = features.shape
+    watch = np.arange(0) if watch is None else np.arange(size)[watch]
+    if order.size and not 0 <= order.min() <= order.max() < kinds:
+        raise IndexError(f"order should number the episodes from 0 to {kinds - 1}")
+    good, bad = 2 * learning_rate * optimism, 2 * learning_rate * (1 - optimism)
+    settings = good, bad, discount, discount * trace_decay
+    learners = np.broadcast(order[:, 0:1].sum(axis=1), *settings).size
+    rules = np.empty((learners, len(settings)))
+    for column, setting in zip(rules.T, settings, strict=True):
+        column[:] = setting
+    clamp = np.nan if episodes.clamp is None else episodes.clamp
+
+    def run(order: Ints) -> Learning:
+        count = order.shape[1]
+        learning = Learning(
+            delta=np.empty((learners, count, steps)),
+            value=np.empty((learners, count, steps)),
+            weights=np.full((learners, size), start, dtype=np.float64),
+            watched=np.empty((learners, count + 1, len(watch))),
+        )
+        _step_through(
+            (features.bounds, features.first, features.amplitude, features.row, features.basis),
+            np.full((kinds, steps), episodes.reward, dtype=np.float64).ravel(),
+            np.full((kinds, steps), episodes.learns, dtype=np.bool_).ravel(),
+            np.full((kinds, steps), clamp, dtype=np.float64).ravel(),
+            np.full((learners, count), order, dtype=np.int64),
+            rules,
+            np.full(size, salience, dtype=np.float64),
+            watch,
+            (features.recur, episodes.isolated),
+            (learning.delta, learning.value, learning.weights, learning.watched),
+        )
+        return learning
+
+    learning = run(order)
+    if is_sound(learning.delta):
+        return learning
+    if episodes.isolated:
+        sound = sound_rows(learning.delta.swapaxes(0, 1))
+        return replace(run(order[:, :sound]), diverged=True)
+    lost = np.logical_or.accumulate(~(np.abs(learning.delta) < RUNAWAY), axis=-1)
+    learning.delta[lost] = learning.value[lost] = np.nan
+    return replace(learning, diverged=True)
+
+
+@compiled
+def _step_through(
+    features: tuple[Ints, Ints, Floats, Ints, Floats],
+    reward: Floats,
+    learns: Bools,
+    clamp: Floats,
+    order: Ints,
+    rules: Floats,
+    salience: Floats,
+    watch: Ints,
+    layout: tuple[bool, bool],
+    results: tuple[Floats, Floats, Floats, Floats],
+) -> None:
+    bounds, first, amplitude, row, basis = features
+    recur, isolated = layout
+    delta, value, weights, watched = results
+    learners, count, steps = delta.shape
+    width = np.uint64(basis.shape[1])  # Unsigned indices spare a test for negative ones.
+    w, e = np.zeros(len(salience)), np.zeros(len(salience))
+
+    def v(t: int) -> float:
+        """w·x(t)"""
+        total = 0.0
+        for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
+            at, shown = np.uint64(first[k]), np.uint64(row[k])
+            if width == 1:
+                total += amplitude[k] * w[at]
+            else:
+                dot = 0.0
+                for i in range(width):
+                    dot += w[at + i] * basis[shown, i]
+                total += amplitude[k] * dot
+        return total
+
+    def add_x(to: Floats, t: int, times: float) -> None:
+        """to ← to + times × salience × x(t)"""
+        for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
+            at, shown = np.uint64(first[k]), np.uint64(row[k])
+            scale = times * amplitude[k] * salience[at]
+            if width == 1:
+                to[at] += scale
+            else:
+                for i in range(width):
+                    to[at + i] += scale * basis[shown, i]
+
+    for learner in range(learners):
+        good, bad = rules[learner, 0], rules[learner, 1]
+        discount, decay = rules[learner, 2], rules[learner, 3]
+        w[:] = weights[learner]
+        for n in range(count + 1):
+            for place in range(len(watch)):
+                watched[learner, n, place] = w[watch[place]]
+            if n == count:
+                break
+            zero = order[learner, n] * steps
+
+            if not recur:
+                # No weight is read after it changes, so each step can take its credit afterwards,
+                # c(t) = ε δ(t) + γλ c(t+1), which spares a pass over all traces at every step.
+                later = credit = 0.0
+                for step in range(steps - 1, -1, -1):
+                    t = zero + step
+                    now = v(t)
+                    error = reward[t] + discount * later - now if np.isnan(clamp[t]) else clamp[t]
+                    credit = (good if error > 0 else bad) * error * learns[t] + decay * credit
+                    add_x(w, t, credit)
+                    delta[learner, n, step], value[learner, n, step], later = error, now, now
+                continue
+
+            e[:] = 0
+            for step in range(steps if isolated else 0):
+                value[learner, n, step] = v(zero + step)
+            for step in range(steps):
+                t = zero + step
+                now, later = v(t), v(t + 1) if step + 1 < steps else 0.0
+                error = reward[t] + discount * later - now if np.isnan(clamp[t]) else clamp[t]
+                change = (good if error > 0 else bad) * error * learns[t]
+                if decay == 0:
+                    add_x(w, t, change)
+                else:
+                    add_x(e, t, 1.0)
+                    for i in range(len(w)):
+                        w[i] += change * e[i]
+                        e[i] = decay * e[i] if abs(e[i]) > _FAINTEST else 0.0
+                delta[learner, n, step] = error
+                if not isolated:
+                    value[learner, n, step] = now
+        weights[learner] = w
+
+
+def value_change(value: Floats, discount: float) -> Floats:
+    """γ v(t+1) − v(t) along the last axis: δ, but for the reward."""
+    change = -value
+    change[..., :-1] += discount * value[..., 1:]
+    return change
+
+
+def traces(features: Floats, decay: float) -> Floats:
+    """e(t) = γλ e(t−1) + x(t) along the last axis, where `decay` is γλ."""
+    return discounted_sum(features[..., ::-1], decay)[..., ::-1]
+
+
+def overlap(features: Features, episode: int, decay: float) -> float:
+    """The largest x(t)·e(t). An update moves v(t) by up to ε times this times δ(t)."""
+    if features.recur:
+        x = features.matrix(episode)
+        return float(np.vecdot(x, traces(x.T, decay).T).max())
+    inside = features.step // features.shape[1] == episode
+    return float(np.bincount(features.step[inside], features.amplitude[inside] ** 2).max(initial=0))

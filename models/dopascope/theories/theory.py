@@ -1,0 +1,173 @@
+"""What every theory offers, and the register of those that are defined."""
+
+import inspect
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Self
+
+from dopascope.arrays import Floats
+from dopascope.experience import Experience
+from dopascope.parameters import ParameterError, ParameterSet, declaration
+
+
+@dataclass(frozen=True)
+class Search:
+    """Where a fit looks for a parameter, as in `Annotated[float, Search(0.001, 1, log=True)]`."""
+
+    low: float
+    high: float
+    log: bool = False
+
+
+class Size(NamedTuple):
+    """One animal's experience, as far as it is known before any trial is drawn."""
+
+    trials: int
+    cues: int
+    trial_types: int = 1
+    events: int = 0
+    steps: int = 0  # in all trials together
+
+
+class Quantity(NamedTuple):
+    """Something that a theory holds inside, as `values` [moment, curve] of the first animal.
+
+    `along` says what the moments are: "trial" (the start, then after each), "event" or "step".
+    """
+
+    title: str
+    labels: Sequence[str]
+    values: Floats
+    along: str = "trial"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Signals:
+    """What a theory made of an experience. Whatever has no axis for animals is the first one's."""
+
+    # Dopamine [event], in the order met. Events on one step each show that step's whole δ.
+    at_events: Floats
+    # Dopamine [isolated trial, step], or [1, step] in continuous time, if the theory has steps.
+    delta_in_time: Floats | None = None
+    time_step: float | None = None
+    # The reward that is predicted, which stands for behaviour, as [trial, animal].
+    response: Floats | None = None
+    inside: Mapping[str, Quantity] = field(default_factory=dict)
+    # Whether numbers passed 1e100. Trials then stop early, and later dopamine is NaN.
+    diverged: bool = False
+    # Why the numbers are huge, and what to change.
+    warning: str | None = None
+
+
+class Theory(ParameterSet):
+    """A theory's fields are its parameters. Defining a subclass that can run registers it."""
+
+    # Its name in links. This and the title come from the class's name, unless they are given.
+    key: ClassVar[str]
+    title: ClassVar[str]
+    # A plain sentence or two, with LaTeX between `$`; LaTeX; and the source with its year.
+    about: ClassVar[str] = ""
+    equation: ClassVar[str] = ""
+    citation: ClassVar[str] = ""
+    # What it knows of the experiment beyond the events.
+    told: ClassVar[str] = ""
+
+    @abstractmethod
+    def run(self, experience: Experience) -> Signals: ...
+
+    def cost(self, size: Size) -> float:
+        """About how many numbers a run updates for each animal. The web limits this."""
+        return max(size.trials, size.events) * max(size.cues, 1)
+
+    def refusal(self, amounts: Sequence[float]) -> str | None:
+        """Why the theory cannot meet rewards of these sizes, if it cannot."""
+        return None
+
+    @classmethod
+    def search_ranges(cls) -> dict[str, Search]:
+        """What a fit varies: each parameter with a `Search` or, if none has, with a fixed range."""
+        marked, ranged = {}, {}
+        for name, info in cls.model_fields.items():
+            limits = {
+                k: getattr(m, k) for m in info.metadata for k in ("ge", "le") if hasattr(m, k)
+            }
+            span = (declaration(info) or {}).get("slider") or list(limits.values())
+            if searches := [each for each in info.metadata if isinstance(each, Search)]:
+                marked[name] = searches[-1]
+            elif info.annotation is float and len(span) > 1:
+                ranged[name] = Search(*span[:2])
+        return marked | ranged if not marked or cls.is_own() else marked
+
+    @classmethod
+    def set_by(cls, params: ParameterSet) -> Self:
+        """With the values of those of `params` that are its own."""
+        return cls(**{name: value for name, value in params if name in cls.model_fields})
+
+    @classmethod
+    def is_own(cls) -> bool:
+        """Whether it is a user's, rather than the package's."""
+        return not cls.__module__.startswith("dopascope.")
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if inspect.isabstract(cls) or cls.__name__.startswith("_"):
+            return
+        words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__)
+        cls.title = vars(cls).get("title", words)
+        cls.key = vars(cls).get("key", words.lower().replace(" ", "-"))
+        register(cls)
+
+
+_THEORIES: dict[str, type[Theory]] = {}
+_LISTENERS: list[Callable[[], None]] = []
+
+
+def register(theory: type[Theory]) -> None:
+    """A later theory of a user's replaces an earlier one, as when a notebook's cell runs again."""
+    name, taken = theory.__name__, _THEORIES.get(theory.key)
+    if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", theory.key) or theory.key == "none":
+        raise ValueError(f'{name} needs a key of a to z, digits and hyphens, as in key = "my-rule"')
+    if taken and not taken.is_own() and theory.is_own():
+        raise ValueError(f"{name} has the key {theory.key!r} of a built-in theory; rename it")
+    _THEORIES[theory.key] = theory
+    try:
+        _announce()
+    except ValueError:
+        _THEORIES[theory.key] = taken or theory
+        unregister("" if taken else theory.key)
+        raise
+
+
+def unregister(key: str) -> None:
+    _THEORIES.pop(key, None)
+    _announce()
+
+
+def on_change(listener: Callable[[], None]) -> None:
+    """Call it now, and whenever a theory comes or goes."""
+    _LISTENERS.append(listener)
+    listener()
+
+
+def _announce() -> None:
+    for listener in _LISTENERS:
+        listener()
+
+
+def registered(kind: type[Any] = Theory) -> dict[str, Any]:
+    """The theories of that kind by key: the package's by year, then the user's."""
+
+    def rank(theory: type[Theory]) -> tuple[bool, str]:
+        year = re.search(r"\d{4}", theory.citation)
+        return theory.is_own(), year[0] if year and not theory.is_own() else "9999"
+
+    ranked = sorted(_THEORIES.values(), key=rank)
+    return {theory.key: theory for theory in ranked if issubclass(theory, kind)}
+
+
+def named(key: str) -> type[Theory]:
+    if key not in _THEORIES:
+        raise ParameterError("theory", f"should be one of {', '.join(registered())}, got {key!r}")
+    return _THEORIES[key]
