@@ -1,9 +1,11 @@
 """A lesson is a record. The frame turns it into a page, links, an API, exports and a CLI."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Protocol, Self, TypeVar
+
+from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterSet, parameter
 from dopascope_app.figures.blocks import Block
@@ -27,12 +29,21 @@ class View(ParameterSet):
     )
     pin: str = parameter("", "Pinned run", about="The query of a run to compare with.")
     present: bool = parameter(False, "Present", about="One panel, readable from the back row.")
+    stage: Literal["", "question", "play", "answer"] = parameter(
+        "",
+        "Stage",
+        about="A slide opens on its `question`, shows the trials so far in `play`, and then all.",
+    )
     theme: Literal["light", "dark"] = parameter(
         "light",
         "Theme",
         about="The colours of the page.",
         options={"light": "Light", "dark": "Dark"},
     )
+
+    def fitted_to(self, params: ParameterSet) -> Self:
+        """This view, with any key that points outside the run moved to the value in use."""
+        return self
 
     @property
     def flat(self) -> bool:
@@ -53,7 +64,11 @@ V = TypeVar("V", bound=View)
 
 @dataclass(frozen=True)
 class Drawing:
-    """A panel's content. `caption` states its result in one sentence, computed from the run."""
+    """A panel's content. `caption` states its result in one sentence, computed from the run.
+
+    Where the figure follows the player, so does the caption. A slide shows nothing before its run
+    is played but what the figure marks as `Cell.given`, and until the answer only what moves.
+    """
 
     figure: Figure | None
     caption: str | Moving
@@ -95,19 +110,23 @@ class Panel(Generic[R, V]):
 
 @dataclass(frozen=True)
 class Preset(Generic[R]):
-    """An experiment. `answer` is computed from the run, whatever the sliders have done to it."""
+    """An experiment. Its question and answer are withdrawn if a parameter not in `free` changes."""
 
     name: str
-    question: str
+    question: str | Callable[[R], str]
     answer: Callable[[R], str]
     # Parameters and view keys that differ from the defaults.
     values: Mapping[str, object] = field(default_factory=dict)
-    # What was done or recorded, with its source.
+    # What was done or recorded, with its source. It shows with the answer, at `values` alone.
     about: str = ""
     # The panel that presents it; by default the first that has a height.
     panel: str = ""
-    # A folded parameter that the question is about. Its control comes into view.
+    # The parameter that the question is about. Its control stays in view, on a phone too.
     control: str = ""
+    # The parameters at any value of which the question and the answer are still true.
+    free: Collection[str] = ()
+    # Listed in a second group, which the lecture passes by.
+    extra: bool = False
 
     @property
     def key(self) -> str:
@@ -176,6 +195,10 @@ class Lesson(Generic[P, R, V]):
     warning: Callable[[R], str | None] = lambda _: None
     editor: Editor | None = None
     footnote: str = ""
+
+    @property
+    def fields(self) -> dict[str, FieldInfo]:
+        return {**self.parameters.model_fields, **self.view.model_fields}
 
     def panel(self, name: str) -> Panel[R, V] | None:
         return next((p for p in self.panels if name and name in (p.name, p.flat_name)), None)

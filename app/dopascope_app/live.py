@@ -4,10 +4,8 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from pydantic.fields import FieldInfo
-
-from dopascope.parameters import ParameterError, declaration
-from dopascope_app import query, wire
+from dopascope.parameters import ParameterError
+from dopascope_app import query, wire, words
 from dopascope_app.figures.compare import compare
 from dopascope_app.lesson import AnyLesson, Panel, Run, View
 
@@ -51,15 +49,15 @@ def render(
     if view.focus and not shown:
         shown = available[:1]
     shown = shown or [panel for panel in available if panel.on_dashboard]
-    preset = lesson.preset(view.preset)
     return wire.encode(
         {
             "panels": {panel.name: _draw(panel, run, pinned, view) for panel in shown},
             "available": [panel.name for panel in available],
             "timeline": lesson.timeline(run),
-            "answer": preset.answer(run) if preset else "",
+            **vars(words.of_preset(lesson.preset(view.preset), run)),
+            "settings": words.not_default(lesson, run.params),
             "warning": lesson.warning(run),
-            "comparison": None if pinned is None else _comparison(pinned, run, shown),
+            "comparison": None if pinned is None else _comparison(lesson, pinned, run, shown),
             "notices": request.notices,
             "snapped": request.snapped,
             "clicked": clicked,
@@ -70,10 +68,10 @@ def render(
 
 def _draw(panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View) -> dict[str, Any]:
     drawing = panel.draw(run, view)
+    before = panel.draw(pinned, view) if pinned is not None and panel.applies(pinned) else None
     twin = None
-    if drawing.figure and pinned is not None and panel.applies(pinned):
-        before = panel.draw(pinned, view)
-        twin = compare(drawing.figure, before.figure) if before.figure else None
+    if drawing.figure and before and before.figure:
+        twin = compare(drawing.figure, before.figure)
     return {
         "name": panel.flat_name if panel.flat_name and view.flat else panel.name,
         "figure": drawing.figure and drawing.figure.to_dict(),
@@ -81,25 +79,25 @@ def _draw(panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View) -> d
         "title": drawing.title or panel.title,
         "choices": drawing.choices,
         "caption": drawing.caption,
+        "pinnedCaption": before and before.caption,
         "blocks": drawing.blocks,
     }
 
 
-def _worded(field: FieldInfo, value: str) -> str:
-    """A value as its control shows it."""
-    labels = declaration(field)["options"] or {"": "none", "true": "on", "false": "off"}
-    return str(labels.get(value, value))
-
-
-def _comparison(pinned: Run, current: Run, shown: Sequence[Panel[Any, Any]]) -> str:
-    before, now = query.spell_all(pinned.params), query.spell_all(current.params)
-    changes = "; ".join(
-        f"{field.title} {_worded(field, before[key])} → {_worded(field, now[key])}"
-        for key, field in type(current.params).model_fields.items()
-        if before[key] != now[key]
+def _comparison(
+    lesson: AnyLesson, pinned: Run, run: Run, shown: Sequence[Panel[Any, Any]]
+) -> dict[str, object]:
+    """`now` and `pinned` name each run by the settings that set it apart from the other."""
+    now, before = (
+        words.listed(one.params, words.differences(other.params, one.params))
+        for one, other in ((run, pinned), (pinned, run))
     )
-    if not changes:
-        return "This run is pinned. Change something to compare."
     drawn = any(panel.applies(pinned) for panel in shown)
-    where = "is dotted, or alongside" if drawn else "has none of these figures"
-    return " ".join(f"The pinned run {where}. Since then: {changes}.".split())
+    where = "dotted or alongside" if drawn else "which has none of these figures"
+    summary = f"Pinned, {where}: {before}. Now: {now}."
+    return {
+        "summary": summary if now else "This run is pinned. Change something to compare.",
+        "now": now,
+        "pinned": before,
+        "timeline": lesson.timeline(pinned),
+    }

@@ -1,11 +1,12 @@
 """Read and write the key=value text of links, API calls and command lines."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
-from dopascope.parameters import ParameterError, ParameterSet
+from dopascope.parameters import ParameterError, ParameterSet, label
 from dopascope_app.lesson import AnyLesson, Limit, Preset, View
 
 _TRACKING = (
@@ -20,6 +21,9 @@ _TRACKING = (
     "_ga",
     "_gl",
 )
+# 1,000 could be one or a thousand, and is left to be refused.
+_DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d*,\d+(e[-+]?\d+)?")
+_MOST_NAMED = 3
 
 
 class TooLarge(ParameterError):
@@ -30,6 +34,13 @@ class TooLarge(ParameterError):
         )
         super().__init__(limit.keys[0], message)
         self.keys = limit.keys
+
+
+class Refusal(ParameterError):
+    """An error as a page words it: its `message` is a sentence that names controls by label."""
+
+    def __str__(self) -> str:
+        return self.message
 
 
 @dataclass(frozen=True)
@@ -75,7 +86,41 @@ def split(query: str) -> dict[str, str]:
 
 
 def without_tracking(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    return {key: value for key, value in pairs if not key.startswith(_TRACKING)}
+    """Slides and course pages also hand a link on with `&amp;` for each `&`."""
+    named = ((re.sub("^(amp;)+", "", key), value) for key, value in pairs)
+    return {key: value for key, value in named if not key.startswith(_TRACKING)}
+
+
+def _numbers(lesson: AnyLesson, values: Mapping[str, str]) -> dict[str, str]:
+    """The values that are numbers as some keyboards write them, respelled: 0,9 and −1."""
+    fields, respelled = lesson.fields, {}
+    for key, value in values.items():
+        if ("," in value or "−" in value) and key in fields and fields[key].annotation is float:
+            number = value.strip().replace("−", "-")
+            if "," not in number or _DECIMAL_COMMA.fullmatch(number):
+                respelled[key] = number.replace(",", ".")
+    return respelled
+
+
+def in_words(lesson: AnyLesson, error: ParameterError) -> str:
+    """An error as a sentence, with the labels of the page in place of the keys."""
+    fields = lesson.fields
+    keys = error.keys if isinstance(error, TooLarge) else ()
+
+    def labelled(word: re.Match[str]) -> str:
+        named = word[0] in fields and ("_" in word[0] or word[0] in keys)
+        return f"“{fields[word[0]].title}”" if named else word[0]
+
+    if isinstance(error, TooLarge):
+        size, advice = error.message.split("; ")
+        return f"T{size[1:]}; {re.sub(r'[a-z_]+', labelled, advice)}."
+    if lesson.editor and error.key == lesson.editor.name:
+        return error.message
+    rule, got, given = error.message.partition(", got ")
+    name = label(fields[error.key]) if error.key in fields else f"“{error.key}”"
+    joint = " " if re.match(r"(should|needs|is|has) ", rule) else ": "
+    sentence = f"{name}{joint}{re.sub(r'[a-z_]+', labelled, rule)}{got and ', not '}{given}"
+    return sentence if sentence.endswith((".", "?", "^")) else f"{sentence}."
 
 
 def preset_values(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, str]:
@@ -100,7 +145,7 @@ def read_parameters(
     complete = values.keys() >= lesson.parameters.model_fields.keys()
     # A full link needs no preset, so it still runs where its host's presets are unknown.
     preset = None if complete else _preset(lesson, values.get("preset", ""))
-    given = {**spell_all(preset.values), **values} if preset else values
+    given = {**spell_all(preset.values if preset else {}), **values, **_numbers(lesson, values)}
     own = {key: value for key, value in given.items() if key not in lesson.view.model_fields}
     params: ParameterSet = lesson.parameters(**own)
     for limit in lesson.limits:
@@ -123,33 +168,38 @@ def read(lesson: AnyLesson, values: Mapping[str, str]) -> Request:
     try:
         pinned = read_parameters(lesson, split(view.pin)) if view.pin else None
     except ParameterError as error:
-        raise ParameterError("pin", str(error)) from None
+        raise ParameterError("pin", in_words(lesson, error)) from None
     return Request(params, view, pinned)
 
 
 def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> Request:
     """Snap what has a nearest valid value. With `drop`, leave out whatever else is wrong."""
-    kept, notices, snapped = dict(values), {}, dict[str, str]()
-    for _ in range(4 * len(lesson.parameters.model_fields) + len(values)):
+    fields, snapped, notices = lesson.fields, _numbers(lesson, values), dict[str, str]()
+    kept = {**values, **snapped}
+    unknown = [key for key in kept if key not in fields]
+    if drop and len(unknown) > _MOST_NAMED:
+        kept = {key: value for key, value in kept.items() if key in fields}
+        named = ", ".join(key[:20] for key in unknown[:_MOST_NAMED])
+        notices[""] = f"Left out {len(unknown)} keys that this lesson does not have: {named}, …"
+    for _ in range(5 * len(fields)):
         try:
             request = read(lesson, kept)
         except ParameterError as error:
+            why = in_words(lesson, error)
             if error.nearest is not None and kept.get(error.key) != spell(error.nearest):
                 kept[error.key] = snapped[error.key] = spell(error.nearest)
-                notices[error.key] = f"{error}. It is now {snapped[error.key]}."
-                continue
-            if not drop:
-                raise
-            key = _culprit(lesson, error, kept)
-            del kept[key]
-            if snapped.pop(key, None) is None or key in values:
-                notices[key] = (
-                    f"Left out {error}" if key[:60] == error.key else f"Left out {key}, as {error}"
-                )
+                notices[error.key] = f"{why} It is now {snapped[error.key]}."
+            elif drop:
+                key = _culprit(lesson, error, kept)
+                del kept[key]
+                if snapped.pop(key, None) is None or key in values:
+                    notices[key] = f"Left out of the link: {why}"
+            else:
+                raise Refusal(error.key, why) from None
         else:
-            return Request(
-                request.params, request.view, request.pinned, [*notices.values()], snapped
-            )
+            view = request.view.fitted_to(request.params)
+            snapped |= {k: spell(v) for k, v in view if v != getattr(request.view, k)}
+            return Request(request.params, view, request.pinned, [*notices.values()], snapped)
     if not drop:
         return read(lesson, values)
     defaults = read(lesson, {})

@@ -13,11 +13,23 @@ T = TypeVar("T")
 # Low, high and step. A string names the parameter that supplies that number.
 SliderRange = tuple[float | str, float | str, float | str]
 
+# Pydantic's own wording is for programmers.
+_RULES = {
+    "float_parsing": "needs a number",
+    "finite_number": "needs a finite number",
+    "int_parsing": "needs a whole number",
+    "int_from_float": "needs a whole number",
+    "bool_parsing": "needs true or false",
+    "greater_than_equal": "should be at least {ge:.12g}",
+    "less_than_equal": "should be at most {le:.12g}",
+    "string_too_long": "should have at most {max_length:,} characters",
+}
+
 
 class ParameterError(ValueError):
     """A value that breaks a rule. `nearest` is the closest valid value, where there is one."""
 
-    def __init__(self, key: str, message: str, nearest: float | None = None) -> None:
+    def __init__(self, key: str, message: str, nearest: float | str | None = None) -> None:
         super().__init__(key, message, nearest)
         self.key = key
         self.message = message
@@ -58,8 +70,10 @@ class ParameterSet(BaseModel):
             close = difflib.get_close_matches(key.lower(), known, n=1)
             hint = f"did you mean {close[0]}?" if close else f"use {', '.join(known)}"
             return ParameterError(key[:60], f"is not a parameter; {hint}")
-        rule = first["msg"].removeprefix("Input ").split(", unable to")[0]
-        return ParameterError(key, f"{rule}, got {str(first['input'])[:60]!r}")
+        rule = _RULES.get(first["type"], "").format_map(first.get("ctx", {}))
+        rule = rule or first["msg"].removeprefix("Input ").split(", unable to")[0]
+        given = str(first["input"])[:60]
+        return ParameterError(key, f"{rule}, got {given!r}" if given.strip() else rule)
 
 
 def parameter(
@@ -103,6 +117,11 @@ def parameter(
 def declaration(field: FieldInfo) -> dict[str, Any]:
     """What `parameter` was told about a field's control."""
     return cast(dict[str, Any], field.json_schema_extra)
+
+
+def label(field: FieldInfo) -> str:
+    """A field's name on a page, as in "Learning rate ε"."""
+    return f"{field.title} {declaration(field)['symbol']}".strip()
 
 
 def split_commas(value: object) -> object:

@@ -3,8 +3,9 @@
 from typing import Any
 
 from dopascope_app.figures import palette
+from dopascope_app.figures.axes import Axis
 from dopascope_app.figures.grid import Figure, Trace
-from dopascope_app.figures.playback import grows
+from dopascope_app.figures.playback import Moving
 
 _COLOUR_RANGES = (("zmin", min), ("cmin", min), ("zmax", max), ("cmax", max))
 
@@ -16,6 +17,7 @@ def compare(current: Figure, pinned: Figure) -> Figure | None:
     if overlay:
         ghosts = [_ghost(trace) for trace in pinned.data if trace.get("meta") != "alone"]
         current.data.extend(ghosts)
+        _share_clocks(current.layout["meta"]["clocks"], pinned.layout["meta"]["clocks"])
         return None
     _share_ranges(current.layout.get("scene", {}), pinned.layout.get("scene", {}))
     for key, widest in _COLOUR_RANGES:
@@ -51,7 +53,27 @@ def _share_ranges(first: dict[str, Any], second: dict[str, Any]) -> None:
             start, end = first[name]["range"]
             ends = [start, end, *second[name]["range"]]
             shared = sorted([min(ends), max(ends)], reverse=bool(start > end))
+            if first[name]["range"] != second[name]["range"]:
+                _share_ticks(first[name], second[name], abs(shared[1] - shared[0]))
             first[name]["range"] = second[name]["range"] = shared
+
+
+def _share_ticks(first: Axis, second: Axis, length: float) -> None:
+    """Ticks chosen for one run's range would crowd on the wider one, and miss its far end."""
+    if any("tickvals" not in each or "ticktext" in each for each in (first, second)):
+        return
+    room = length / (max(len(first["tickvals"]), len(second["tickvals"])) + 1)
+    ticks: list[float] = []
+    for tick in sorted({*first["tickvals"], *second["tickvals"]}, key=lambda t: (t != 0, -abs(t))):
+        if all(abs(tick - other) >= room for other in ticks):
+            ticks.append(tick)
+    first["tickvals"] = second["tickvals"] = sorted(ticks)
+
+
+def _share_clocks(own: dict[str, Moving], pinned: dict[str, Moving]) -> None:
+    """The player goes on to the end of the longer run."""
+    for name in own.keys() & pinned.keys():
+        own[name] = max(own[name], pinned[name], key=lambda clock: len(clock["table"]))
 
 
 def _coloured(figure: Figure, key: str) -> list[Trace]:
@@ -60,18 +82,18 @@ def _coloured(figure: Figure, key: str) -> list[Trace]:
 
 def _ghost(trace: Trace) -> Trace:
     """Dotted lines and hollow bars, in the colours of the quantities they stand for."""
-    ghost = {**trace, "opacity": 0.65, "name": f"pinned {trace.get('name', '')}"}
+    ghost = {**trace, "opacity": 0.8, "name": f"pinned {trace.get('name', '')}"}
     ghost.pop("text", None)
-    # The player may end before the pinned run does, so a curve that grows with it is shown whole.
-    if grows(trace.get("x")) and grows(trace.get("y")):
-        ghost |= {"x": trace["x"]["values"], "y": trace["y"]["values"]}
     if "hovertemplate" in trace:
         ghost["hovertemplate"] = f"pinned {trace['hovertemplate']}"
     if trace["type"] == "bar":
         clear = palette.translucent(palette.PAPER, 0)
         ghost["marker"] = {"color": clear, "line": {"color": palette.INK, "width": 1.5}}
     else:
-        ghost |= {"fill": "none", "line": {**trace.get("line", {}), "dash": "dot"}}
+        line = trace.get("line", {})
+        # The outline of a filled shape is too thin to stand for it.
+        width = max(line.get("width", 0), 1.6)
+        ghost |= {"fill": "none", "line": {**line, "dash": "dot", "width": width}}
         if "marker" in trace:
             ghost["marker"] = {**trace["marker"], "symbol": "circle-open"}
     return ghost

@@ -61,6 +61,7 @@ class Crowd(NamedTuple):
             together.line(x, spread.mean, colour, name, width=2.2)
             alone.line(x, spread.example, colour, name, width=1.3)
         alone.cursor(self.playhead)
+        together.follow(self.playhead)
         label_ends(together, [(each.name, each.colour, each.spread.mean[-1]) for each in curves])
         if lettered:
             label_ends(alone, [(name, ink, spread.example[-1]) for name, ink, spread, _ in curves])

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,8 @@ class Figure:
     ) -> None:
         self.compare_beside = compare_beside
         self._places: dict[str, tuple[int, int, int, int]] = {}
+        # Marks that cross a whole axis, whose range a pinned run may yet widen.
+        self._crossing: list[tuple[Trace, str, tuple[int, ...]]] = []
         self.data: list[Trace] = []
         self.layout: dict[str, Any] = {
             "margin": dict(zip("trbl", margin, strict=True)),
@@ -54,6 +56,10 @@ class Figure:
                 "stack": stack,
                 "minRow": min_row,
                 "places": self._places,
+                # What a slide shows from the start: traces, and labels with what differs till then.
+                "given": {"traces": [], "labels": {}},
+                # For each axis that counts trials, how far along it the player is.
+                "clocks": {},
             },
         }
 
@@ -74,10 +80,22 @@ class Figure:
         self.layout[f"yaxis{number}"] = {**y, "anchor": f"x{number}"}
         cell = Cell(self, f"x{number}", f"y{number}")
         if title:
-            cell.note(0, 1, title, xanchor="left", yanchor="bottom", size=13)
+            cell.title(title)
         return cell
 
+    def add(self, trace: Trace, *, given: bool = False) -> None:
+        if given:
+            self.layout["meta"]["given"]["traces"].append(len(self.data))
+        self.data.append(trace)
+
+    def cross(self, side: str, ends: tuple[int, ...]) -> None:
+        """Stretch the latest trace across its `side` axis: 0 and 1 are that axis's ends."""
+        self._crossing.append((self.data[-1], side, ends))
+
     def to_dict(self) -> dict[str, Any]:
+        for trace, side, ends in self._crossing:
+            span = self.layout[f"{side}axis{trace[f'{side}axis'][1:]}"]["range"]
+            trace[side] = [span[end] for end in ends]
         # Plotly drops axes that no trace uses, and puts their labels on the first ones.
         used = {trace.get("xaxis") for trace in self.data}
         for number in self._places:
@@ -91,11 +109,17 @@ class Cell:
     figure: Figure
     x: str
     y: str
+    is_given: bool = False
+
+    @property
+    def given(self) -> "Cell":
+        """This cell, for drawing the experiment itself, which a slide shows before any result."""
+        return replace(self, is_given=True)
 
     def add(self, trace: Trace, *, compared: bool = True) -> None:
         """Any plotly trace. One that is not `compared` is left out of a pinned overlay."""
         mark = {} if compared else {"meta": "alone"}
-        self.figure.data.append({**trace, **mark, "xaxis": self.x, "yaxis": self.y})
+        self.figure.add({**trace, **mark, "xaxis": self.x, "yaxis": self.y}, given=self.is_given)
 
     def line(
         self,
@@ -140,18 +164,22 @@ class Cell:
 
     def event(self, start: float, end: float, colour: str, tint: float = 0.1) -> None:
         """A dotted line at an instant, or a tint over a stretch of time."""
-        low, high = self.figure.layout[f"yaxis{self.y[1:]}"]["range"]
         if start == end:
-            self.line([start, end], [low, high], colour, width=1, dash="dot", compared=False)
+            self.given.line([start, end], [], colour, width=1, dash="dot", compared=False)
+            self.figure.cross("y", (0, 1))
         else:
-            shade = palette.translucent(colour, tint)
-            self.area([start, start, end, end], [low, high, high, low], shade)
+            self.given.area([start, start, end, end], [], palette.translucent(colour, tint))
+            self.figure.cross("y", (0, 1, 1, 0))
+
+    def follow(self, playhead: ArrayLike, side: str = "x") -> None:
+        """This axis counts trials: a slide that plays draws it only up to `playhead[frame]`."""
+        self.figure.layout["meta"]["clocks"][getattr(self, side)] = by_frame(playhead)
 
     def cursor(self, x: Floats) -> None:
-        """A vertical line that follows the player, at `x[frame]`."""
-        span = self.figure.layout[f"yaxis{self.y[1:]}"]["range"]
-        at = by_frame(x, repeat=2)
-        self.line(at, span, palette.MUTED, width=1, compared=False)
+        """`follow` the player, with a vertical line at `x[frame]`."""
+        self.follow(x)
+        self.line(by_frame(x, repeat=2), [], palette.MUTED, width=1, compared=False)
+        self.figure.cross("y", (0, 1))
 
     def label(
         self,
@@ -161,11 +189,18 @@ class Cell:
         colour: str = palette.INK,
         *,
         size: int = 12,
+        at_first: dict[str, Any] | None = None,
         **more: Any,
     ) -> None:
-        """Text at a data point. Labels sit on the curves; there are no legends."""
-        font = {"color": colour, "size": size}
-        self.figure.layout["annotations"].append(
+        """Text at a data point. Labels sit on the curves; there are no legends.
+
+        With `at_first`, a slide shows it from the start, with those properties in place of any
+        that would give a result away.
+        """
+        font, labels = {"color": colour, "size": size}, self.figure.layout["annotations"]
+        if self.is_given or at_first is not None:
+            self.figure.layout["meta"]["given"]["labels"][str(len(labels))] = at_first or {}
+        labels.append(
             {"x": x, "y": y, "xref": self.x, "yref": self.y, "text": text, "font": font, **more}
         )
 
@@ -175,9 +210,14 @@ class Cell:
         """Text placed by shares of the cell's width and height."""
         self.label(x, y, text, colour, xref=f"{self.x} domain", yref=f"{self.y} domain", **more)
 
+    def title(self, text: str | Moving, at_first: str = "") -> None:
+        """The cell's name. One that moves reads `at_first` until a slide is played."""
+        plain_text = {"text": text if isinstance(text, str) else at_first}
+        self.note(0, 1, text, xanchor="left", yanchor="bottom", size=13, at_first=plain_text)
+
     def heading(self, x: float, text: str, colour: str, **more: Any) -> None:
         """Text just above the cell, at a place on its x axis."""
-        self.label(x, 1, text, colour, yref=f"{self.y} domain", yanchor="bottom", **more)
+        self.given.label(x, 1, text, colour, yref=f"{self.y} domain", yanchor="bottom", **more)
 
     def area(self, x: Values, y: Values, colour: str) -> None:
         area = {"fill": "toself", "fillcolor": colour, "line": {"width": 0}, **_hover("")}

@@ -23,5 +23,9 @@ def label_ends(
     # In the axis's own units, so that a name follows its curve if a pinned run widens the axis.
     places = low + (high - low) * (np.clip(bases, 0, 1 - steps[-1]) + steps)
     at, xref = (1, f"{cell.x} domain") if x is None else (x, cell.x)
+    # Until a slide's answer they stand as a key, since their order would give it away.
+    key = {name: 0.92 - step for (name, _, _), step in zip(ends, steps.tolist(), strict=True)}
     for (name, colour, _), y in zip(ranked, places.tolist(), strict=True):
-        cell.label(at, y, f"<b>{name}</b>", colour, xref=xref, xanchor="left", xshift=2)
+        at_first = {"y": key[name], "yref": f"{cell.y} domain"}
+        bold = f"<b>{name}</b>"
+        cell.label(at, y, bold, colour, xref=xref, xanchor="left", xshift=2, at_first=at_first)

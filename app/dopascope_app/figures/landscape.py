@@ -11,11 +11,14 @@ from dopascope.arrays import Floats, Ints
 from dopascope_app.figures import palette, thinning
 from dopascope_app.figures.axes import Span, axis, extent
 from dopascope_app.figures.grid import Cell, Figure, Trace, Values
-from dopascope_app.figures.playback import by_frame
+from dopascope_app.figures.playback import by_frame, padded
 
 # Past this many points a surface redraws too slowly to follow a slider.
 _MOST_TRIALS, _MOST_STEPS = 125, 150
 _CAMERA = {"eye": {"x": 0.62, "y": -1.72, "z": 0.62}, "center": {"x": 0.0, "y": 0, "z": -0.2}}
+_SEE_THROUGH = [(0, 1), (0.485, 1), (0.5, 0.3), (0.515, 1), (1, 1)]
+# As a share of the tallest point.
+_PLAIN_DIP = 0.05
 
 
 class Event(NamedTuple):
@@ -118,7 +121,11 @@ class Landscape:
         if self.path:
             cell.line(*self.path, palette.INK, dash="dash", width=1.5)
         if self.selected is not None:
-            cell.line(times, by_frame(self.selected + 1, repeat=2), palette.INK, width=1.2)
+            # Along the upper edge of its trial's row, which it would otherwise hide.
+            edge = self.selected + 1.5
+            cell.follow(edge, "y")
+            cell.line([], by_frame(edge, repeat=2), palette.INK, width=1)
+            figure.cross("x", (0, 1))
         return cell
 
     @property
@@ -140,19 +147,18 @@ class Landscape:
         light = {"ambient": 0.82, "diffuse": 0.28, "specular": 0.02, "fresnel": 0}
         quiet = {side: {"highlight": False} for side in "xyz"}
         colours = {"cmin": -reach, "cmax": reach, "showscale": False, "lighting": light}
-        figure.data.append({"type": "surface", **grid, **colours, "contours": quiet})
+        # A dip hangs under the sheet where nothing happens, so that sheet lets it show through.
+        clear = {"opacityscale": _SEE_THROUGH} if -low > _PLAIN_DIP * reach else {}
+        figure.add({"type": "surface", **grid, **colours, **clear, "contours": quiet})
         lift = 0.004 * (high - low)
         for event in self.events:
             x = [event.start, event.start, event.end, event.end, event.start]
-            figure.data.append(_line(x, [1, last, last, 1, 1], [lift] * 5, event.colour, 3))
+            figure.add(_line(x, [1, last, last, 1, 1], [lift] * 5, event.colour, 3), given=True)
         if self.path:
-            figure.data.append(
-                _line(*self.path, self._under(*self.path) + 4 * lift, palette.INK, 5)
-            )
+            figure.add(_line(*self.path, self._under(*self.path) + 4 * lift, palette.INK, 5))
         if self.selected is not None:
-            rows = self.selected // self._blocks[0]
-            y = by_frame(grid["y"], rows, repeat=len(grid["x"]))
-            figure.data.append(_line(grid["x"], y, by_frame(grid["z"], rows), palette.INK, 5))
+            figure.layout["meta"]["clocks"]["scene"] = by_frame(self.selected + 1.5)
+            figure.add(self._trial_line(self.selected))
         figure.layout["scene"] = {
             "xaxis": axis(self._times, self.time_title, pad=0.005, nticks=6),
             "yaxis": axis((0, last + self._blocks[0]), "trial", nticks=5),
@@ -164,6 +170,13 @@ class Landscape:
             "annotations": [_flag(event, last if i else 1) for i, event in enumerate(self.events)],
         }
         return figure
+
+    def _trial_line(self, selected: Ints) -> Trace:
+        """The trial's own values. The surface under it may hold a neighbouring trial's extreme."""
+        steps, table = len(self.time), thinning.until_settled(self.table)
+        heights = by_frame(table, np.minimum(selected, len(table) - 1))
+        z = padded(heights, self.steps.start if self.steps else 0, steps)
+        return _line(self.time, by_frame(selected + 1, repeat=steps), z, palette.INK, 5)
 
     def _under(self, times: Floats, trials: Floats) -> Floats:
         """The surface's height below each point of a path."""

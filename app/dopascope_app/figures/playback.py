@@ -27,11 +27,6 @@ def sliced(values: Floats, ends: Ints, starts: Ints | None = None) -> Moving:
     return {"$": "slice", "values": values, "starts": starts, "ends": ends}
 
 
-def grows(item: object) -> bool:
-    """Whether it is `sliced` from the start of its values."""
-    return isinstance(item, dict) and item["$"] == "slice" and item["starts"] is None
-
-
 def padded(values: Moving, start: int, length: int) -> Moving:
     """A row of `length` zeros, but for `values` from `start` on."""
     return {"$": "padded", "values": values, "start": start, "length": length}

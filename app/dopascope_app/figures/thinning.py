@@ -1,10 +1,14 @@
 """Shrink a table for drawing without losing a spike: each block keeps its most extreme value."""
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 
 from dopascope.arrays import Floats
+
+# As a share of a curve's height, this is below the precision with which tables are sent.
+_UNSEEN = 1e-5
 
 
 def block_size(length: int, most: int) -> int:
@@ -31,6 +35,15 @@ def pool(table: Floats, rows: int, columns: int) -> Floats:
         _reduce(keep, _reduce(keep, table, rows).T, columns).T for keep in (np.fmax, np.fmin)
     )
     return np.where(high >= -low, high, low)
+
+
+def until_settled(table: Floats) -> Floats:
+    """The player holds a table's last row, so rows that would be drawn like it need not follow."""
+    last = table[-1]
+    tolerance = _UNSEEN * np.abs(last).max()
+    # Omissions and chance aside, a run settles once, so bisection finds the place to test.
+    settled = bisect_left(table[:-1], True, key=lambda row: np.abs(row - last).max() <= tolerance)
+    return table[: settled + 1] if np.ptp(table[settled:], axis=0).max() <= tolerance else table
 
 
 def _reduce(keep: np.ufunc, table: Floats, size: int) -> Floats:

@@ -7,7 +7,6 @@ from dopascope_app import lessons, query
 from dopascope_app.course import Course
 from dopascope_app.figures import palette
 from dopascope_app.lesson import AnyLesson, Panel, Preset
-from dopascope_app.pages.controls import fields
 from dopascope_app.pages.dialogs import typeset
 
 
@@ -21,7 +20,7 @@ def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
         "title": lesson.title,
         "parameters": list(lesson.parameters.model_fields),
         "defaults": query.read(lesson, {}).spelled(),
-        "fields": {key: declaration(field) for key, field in fields(lesson).items()},
+        "fields": {key: declaration(field) for key, field in lesson.fields.items()},
         "panels": [_panel(panel) for panel in lesson.panels],
         "editor": lesson.editor and lesson.editor.name,
         "mainPanel": next(panel.name for panel in lesson.panels if panel.height),

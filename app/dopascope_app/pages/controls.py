@@ -6,7 +6,6 @@ from typing import Any
 import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
-from pydantic.fields import FieldInfo
 
 from dopascope.parameters import declaration
 from dopascope_app.lesson import AnyLesson, Editor, Window
@@ -28,15 +27,11 @@ def attributes(**named: object) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items()}
 
 
-def fields(lesson: AnyLesson) -> dict[str, FieldInfo]:
-    return {**lesson.parameters.model_fields, **lesson.view.model_fields}
-
-
 def control(lesson: AnyLesson, item: str | Window, place: str = "side") -> Component:
     """`place` tells apart the controls of a key that has several."""
     if isinstance(item, Window):
         return _window(lesson, item)
-    field = fields(lesson)[item]
+    field = lesson.fields[item]
     declared, name = declaration(field), str(field.title)
     label = _label(name, declared, field.description)
     if field.annotation is bool:
@@ -55,7 +50,7 @@ def control(lesson: AnyLesson, item: str | Window, place: str = "side") -> Compo
 
 
 def editor(lesson: AnyLesson, spec: Editor) -> Component:
-    field = fields(lesson)[spec.name]
+    field = lesson.fields[spec.name]
     box = dmc.Textarea(
         id=_id("typed", spec.name, "editor"),
         label=field.title,
@@ -112,7 +107,7 @@ def _choice(key: str, place: str, name: str, options: dict[str, str]) -> Compone
 
 
 def _window(lesson: AnyLesson, window: Window) -> Component:
-    start, end = (fields(lesson)[key] for key in (window.start, window.end))
+    start, end = (lesson.fields[key] for key in (window.start, window.end))
     slider = dmc.RangeSlider(
         id=_id("window", f"{window.start},{window.end}", "side"),
         minRange=0,

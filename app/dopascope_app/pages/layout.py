@@ -10,7 +10,7 @@ from dopascope_app import lessons
 from dopascope_app.course import Course
 from dopascope_app.lesson import AnyLesson, Panel, View, Window
 from dopascope_app.pages import dialogs
-from dopascope_app.pages.controls import attributes, control, editor, fields
+from dopascope_app.pages.controls import attributes, control, editor
 from dopascope_app.pages.widgets import button, icon_button
 
 
@@ -98,7 +98,7 @@ def _controls(lesson: AnyLesson) -> Component:
         placed |= {item.start, item.end} if isinstance(item, Window) else {item}
     if lesson.editor:
         placed.add(lesson.editor.name)
-    folded = [control(lesson, key) for key in fields(lesson) if key not in placed]
+    folded = [control(lesson, key) for key in lesson.fields if key not in placed]
     return html.Section(
         [
             html.Div(id="player"),

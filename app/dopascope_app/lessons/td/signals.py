@@ -1,6 +1,5 @@
 """A run as the panels read it. What several of them need is worked out once."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,11 +13,10 @@ from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, Span, axis, delta_time, extent
 from dopascope_app.figures.landscape import Event
 from dopascope_app.figures.playback import Moving, by_frame, padded
+from dopascope_app.figures.thinning import until_settled
 
 # A diverging run is cut off at this many times the reward, or its first trials would look flat.
 _CEILING = 10
-# As a share of a curve's height, this is below the precision with which tables are sent.
-_UNSEEN = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +36,7 @@ class ShownRun(td.Run):
         return np.clip(table, -ceiling, ceiling)
 
     def signal(self, over_active_steps: Floats) -> Signal:
-        table, active = _until_settled(self.in_view(over_active_steps)), self.params.active
+        table, active = until_settled(self.in_view(over_active_steps)), self.params.active
         return Signal(
             table, padded(by_frame(table), active.start, self.params.steps), extent(table)
         )
@@ -113,15 +111,6 @@ class ShownRun(td.Run):
         """A number for each trial, with rounding error shown as the zero that it is."""
         noise = 1e-13 * abs(self.params.reward_total)
         return by_frame(np.where(np.abs(numbers) < noise, 0, numbers))
-
-
-def _until_settled(table: Floats) -> Floats:
-    """The player holds a table's last row, so rows that would be drawn like it need not follow."""
-    last = table[-1]
-    tolerance = _UNSEEN * np.abs(last).max()
-    # Omissions and chance aside, a run settles once, so bisection finds the place to test.
-    settled = bisect_left(table, True, key=lambda row: np.abs(row - last).max() <= tolerance)
-    return table[: settled + 1] if np.ptp(table[settled:], axis=0).max() <= tolerance else table
 
 
 def simulate(params: td.Parameters) -> ShownRun:

@@ -1,0 +1,80 @@
+"""What a page says about its settings. A preset's words show only while they are true of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from dopascope.parameters import ParameterSet, declaration, label
+from dopascope_app import query
+from dopascope_app.lesson import AnyLesson, Preset, Run
+
+_LONGEST_VALUE = 40
+
+
+@dataclass(frozen=True)
+class Words:
+    """`departure` names the settings for whose sake the other three are withdrawn."""
+
+    question: str = ""
+    answer: str = ""
+    about: str = ""
+    departure: str = ""
+
+
+def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
+    if preset is None:
+        return Words()
+    own = _parameters(type(run.params), query.write(preset.values))
+    changed = differences(own, run.params)
+    if departures := [key for key in changed if key not in preset.free]:
+        return Words(departure=f"Changed from “{preset.name}”: {listed(run.params, departures)}.")
+    question = preset.question if isinstance(preset.question, str) else preset.question(run)
+    return Words(question, preset.answer(run), "" if changed else preset.about)
+
+
+def not_default(lesson: AnyLesson, params: ParameterSet) -> dict[str, str]:
+    """Each setting that is not at its default, so that the page can name those out of view."""
+    changed = differences(_parameters(lesson.parameters, ""), params)
+    return {key: listed(params, [key]) for key in changed}
+
+
+def differences(before: ParameterSet, now: ParameterSet) -> list[str]:
+    """The keys that differ, without those that have no effect on `now`."""
+    return [
+        key
+        for key, field in type(now).model_fields.items()
+        if getattr(before, key) != getattr(now, key) and _applies(field, now)
+    ]
+
+
+def listed(params: ParameterSet, keys: Iterable[str]) -> str:
+    """Settings as their controls show them."""
+    fields = type(params).model_fields
+    return "; ".join(
+        f"{label(fields[key])} {_worded(fields[key], query.spell(getattr(params, key)))}"
+        for key in keys
+    )
+
+
+def _applies(field: FieldInfo, params: ParameterSet) -> bool:
+    rules = declaration(field)["applies_when"] or {}
+    return all(query.spell(getattr(params, key)) in values for key, values in rules.items())
+
+
+def _worded(field: FieldInfo, value: str) -> str:
+    declared = declaration(field)
+    labels = declared["options"] or {"": "none", "true": "on", "false": "off"}
+    if value in labels:
+        return str(labels[value])
+    if field.annotation is float:
+        value = f"{float(value):.6g}".replace("-", "−")
+    short = value if len(value) <= _LONGEST_VALUE else f"{value[: _LONGEST_VALUE - 1]}…"
+    return f"{short} {declared['unit']}".strip()
+
+
+@lru_cache(256)
+def _parameters(kind: type[ParameterSet], link: str) -> ParameterSet:
+    return kind(**{k: v for k, v in query.split(link).items() if k in kind.model_fields})
