@@ -73,6 +73,8 @@ class Drawing:
     figure: Figure | None
     caption: str | Moving
     blocks: Sequence[Block] = ()
+    # What the whole run shows, to follow a caption that moves.
+    conclusion: str = ""
     # Replaces the panel's own title.
     title: str = ""
     # Labels for a view key that picks one of the run's things by number, counting from 1.

@@ -79,6 +79,7 @@ def _draw(panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View) -> d
         "title": drawing.title or panel.title,
         "choices": drawing.choices,
         "caption": drawing.caption,
+        "conclusion": drawing.conclusion,
         "pinnedCaption": before and before.caption,
         "blocks": drawing.blocks,
     }

@@ -64,7 +64,7 @@ const Export = (() => {
         element("header", {}, $("h1").cloneNode(true), element("div", { id: "player" })),
         element("p", {}, $("#question").textContent),
         panels,
-        note([warning, comparison, $(".footnote").textContent].filter(Boolean).join(" ")),
+        note([warning, comparison?.summary, $(".footnote").textContent].filter(Boolean).join(" ")),
         note(`Made with Dopascope: ${lesson.slug}?${State.parameters()}`),
       ),
       script({ id: "snapshot", type: "application/json" }, JSON.stringify({ look: lesson.look, body: encoded, trial, cameras })),

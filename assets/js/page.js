@@ -74,7 +74,7 @@ const Page = (() => {
     Notices.say("snapped", response.notices);
     Notices.say("warning", response.warning);
     const unpin = { label: "Unpin", run: () => change({ pin: "" }) };
-    Notices.say("pin", response.comparison, { tone: "calm", action: unpin });
+    Notices.say("pin", response.comparison?.summary, { tone: "calm", action: unpin });
     for (const tab of $$("[data-action=focus]")) {
       tab.hidden = Boolean(tab.dataset.value) && !response.available.includes(tab.dataset.value);
     }

@@ -118,8 +118,8 @@ def test_a_pinned_run_is_drawn_with_the_current_one(live, lesson):
     for preset in lesson.presets[1:]:
         pin = query.write(query.read(lesson, query.preset_values(lesson, preset)).params)
         paired = live(f"{lesson.slug}?{query.write(first | {'pin': pin})}")
-        assert "→" in paired["comparison"] or pin == query.write(lesson.parameters())
-        assert ("none of these figures" not in paired["comparison"]) == any(
+        assert paired["comparison"]["pinned"] or pin == query.write(lesson.parameters())
+        assert ("none of these figures" not in paired["comparison"]["summary"]) == any(
             panel["twin"] or len(panel["figure"]["data"]) > len(alone[name]["figure"]["data"])
             for name, panel in paired["panels"].items()
             if panel["figure"]

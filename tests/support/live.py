@@ -26,8 +26,19 @@ def decode(body):
     return json.loads(body[4 : 4 + length], object_hook=unpack)
 
 
+def _spelled(value):
+    return value if isinstance(value, str) else f"{round(float(value), 3) + 0:g}".replace("-", "−")
+
+
+def caption(response, panel):
+    """A panel's caption at the end of the run."""
+    drawn, timeline = response["panels"][panel], response["timeline"]
+    reading = at_frame(drawn["caption"], timeline["frames"] - 1 if timeline else 0)
+    return f"{reading} {drawn['conclusion']}".strip()
+
+
 def at_frame(value, frame):
-    """Fill in the player's stand-ins. Texts keep their templates, and rasters all their spikes."""
+    """Fill in the player's stand-ins. Rasters keep all their spikes."""
 
     def held(rows):
         return rows[min(frame, len(rows) - 1)]
@@ -55,7 +66,8 @@ def at_frame(value, frame):
         case "strokes":
             return value["values"]
         case "text":
-            return value["template"]
+            parts = [_spelled(part) for part in at_frame(value["values"], frame)]
+            return value["template"].replace(":+}", "}").format(*parts)
         case "frame":
             return value["first"] + frame
     return {key: at_frame(item, frame) for key, item in value.items()}

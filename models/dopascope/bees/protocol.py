@@ -83,7 +83,7 @@ class Parameters(ParameterSet):
     swap_after: int = parameter(
         100,
         "Swap after visit",
-        about="After this visit the colours trade payoffs. From the last visit on, they never do.",
+        about="After this visit the colours trade payoffs. At 0 they never do.",
         bounds=(0, 10**7),
         slider=(0, "visits", 1),
     )
@@ -105,7 +105,7 @@ class Parameters(ParameterSet):
 
     def by_visit(self, before_swap: Floats) -> Floats:
         """A number per colour as [visit, colour], with the swap applied."""
-        before = min(self.swap_after, self.visits)
+        before = min(self.swap_after or self.visits, self.visits)
         return np.repeat([before_swap, before_swap[::-1]], [before, self.visits - before], axis=0)
 
     def expected_reward(self) -> Floats:

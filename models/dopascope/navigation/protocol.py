@@ -1,6 +1,8 @@
 """The world, the learners' settings, and the trials that they are given."""
 
 import math
+from functools import partial
+from itertools import product
 from typing import Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -178,10 +180,13 @@ class Parameters(ParameterSet):
         walls = read_squares(self.walls)
         marked = {key: read_square(getattr(self, key)) for key in self.marked}
         for key, square in marked.items():
-            if square in walls:
-                raise ParameterError(key, f"should be clear of walls, got {name_square(square)}")
-            if key != "start" and square == marked["start"]:
-                raise ParameterError(key, f"should differ from start, got {self.start}")
+            if square in walls or (key != "start" and square == marked["start"]):
+                rule = "be clear of walls" if square in walls else "differ from start"
+                free = set(product(range(self.size), repeat=2)) - walls - {*marked.values()}
+                # The new goal is not drawn until it is in use, so it may have been built over.
+                nearest = min(sorted(free), key=partial(math.dist, square), default=None)
+                instead = name_square(nearest) if nearest and key == "new_goal" else None
+                raise ParameterError(key, f"should {rule}, got {name_square(square)}", instead)
         farthest = max([*marked.values(), *sorted(walls)], key=max)
         if (needed := max(farthest) + 1) > self.size:
             rule = f"should be at least {needed} to hold {name_square(farthest)}, got {self.size}"

@@ -7,9 +7,9 @@ import numpy as np
 from dopascope import bees
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis
-from dopascope_app.figures.blocks import number
 from dopascope_app.figures.crowd import Crowd, Curve, fitting_axis, probability_axis
 from dopascope_app.figures.grid import Figure
+from dopascope_app.figures.playback import by_frame, frame_number, text
 from dopascope_app.lesson import Drawing, View
 
 INKS = (palette.VALUE, palette.YELLOW)
@@ -28,12 +28,9 @@ def _figure(run: bees.Run, curves: Sequence[Curve], y: Axis) -> Figure:
 
 def draw_choice(run: bees.Run, view: View) -> Drawing:
     curve = Curve("yellow", palette.YELLOW, run.p_yellow)
-    mean, swap = run.p_yellow.mean, run.params.swap_after
-    before = f"{number(mean[swap - 1], 2)} before the swap and " if swaps(run.params) else ""
-    return Drawing(
-        _figure(run, [curve], probability_axis("P(yellow)")),
-        f"The mean chance of choosing yellow is {before}{number(mean[-1], 2)} at the end.",
-    )
+    template = "On visit {0} the mean chance of choosing yellow is {1}."
+    caption = text(template, frame_number(), by_frame(run.p_yellow.mean))
+    return Drawing(_figure(run, [curve], probability_axis("P(yellow)")), caption)
 
 
 def draw_values(run: bees.Run, view: View) -> Drawing:
@@ -43,19 +40,21 @@ def draw_values(run: bees.Run, view: View) -> Drawing:
         Curve(name, INKS[at], values.column(at), expected[:, at] if indirect else None)
         for at, name in enumerate(bees.COLOURS)
     ]
-    blue, yellow = map(number, values.mean[-1])
     meaning = "estimates the mean reward (dashed)" if indirect else "is only a preference"
-    return Drawing(
-        _figure(run, curves, fitting_axis(curves, "action value m")),
-        f"m {meaning}, and ends at {blue} for blue and {yellow} for yellow.",
+    caption = text(
+        f"m {meaning}. After visit {{0}} it is {{1}} for blue and {{2}} for yellow.",
+        frame_number(),
+        *map(by_frame, run.action_value.mean.T),
     )
+    return Drawing(_figure(run, curves, fitting_axis(curves, "action value m")), caption)
 
 
 def draw_visits(run: bees.Run, view: View) -> Drawing:
     visits = run.visits_to.starting_at(0)
     curves = [Curve(name, INKS[at], visits.column(at)) for at, name in enumerate(bees.COLOURS)]
-    blue, yellow = map(number, visits.mean[-1])
-    return Drawing(
-        _figure(run, curves, fitting_axis(curves, "visits")),
-        f"On average a bee makes {blue} visits to blue and {yellow} to yellow.",
+    caption = text(
+        "Of its first {0} visits, the average bee makes {1} to blue and {2} to yellow.",
+        frame_number(),
+        *map(by_frame, run.visits_to.mean.round(1).T),
     )
+    return Drawing(_figure(run, curves, fitting_axis(curves, "visits")), caption)

@@ -9,7 +9,7 @@ from dopascope_app.figures.axes import axis
 from dopascope_app.figures.blocks import Formula, Term, number
 from dopascope_app.figures.crowd import count_axis
 from dopascope_app.figures.grid import Cell, Figure
-from dopascope_app.figures.playback import by_frame, text
+from dopascope_app.figures.playback import by_frame, frame_number, text
 from dopascope_app.lesson import Drawing, View
 from dopascope_app.lessons.bees.curves import INKS, swaps
 
@@ -27,24 +27,24 @@ def draw(run: bees.Run, view: View) -> Drawing:
     _odds(cell, run.p_yellow.example)
     _bee(cell, run)
     _record(figure, run)
-    yellow = int(run.example.colour.sum())
-    caption = (
-        f"This bee makes {yellow} of its {run.params.visits} visits to yellow "
-        "(short strokes: empty flowers)."
+    caption = text(
+        "This bee has made {1} of its {0} visits to yellow (short strokes: empty flowers).",
+        frame_number(),
+        by_frame(run.example.colour.cumsum()),
     )
     return Drawing(figure, caption, [_rule(run)])
 
 
 def _flower(cell: Cell, run: bees.Run, colour: int) -> None:
     params, x = run.params, float(_FLOWERS[colour])
-    sketch.shape(cell, *sketch.xy(x + _BLOSSOM), _PETALS[colour])
-    sketch.shape(cell, *sketch.xy(x + sketch.circle(0.42)), palette.PAPER)
+    sketch.shape(cell.given, *sketch.xy(x + _BLOSSOM), _PETALS[colour])
+    sketch.shape(cell.given, *sketch.xy(x + sketch.circle(0.42)), palette.PAPER)
     offers = [
         f"{number(nectar)} µl in {number(100 * share)}%"
         for nectar, share in zip(params.nectar, params.probability, strict=True)
     ]
     offer = by_frame(offers, params.by_visit(np.arange(2.0))[:, colour].astype(np.int64))
-    cell.label(x, -1.4, offer, palette.REWARD, size=13)
+    cell.given.label(x, -1.4, offer, palette.REWARD, size=13)
     value = sketch.rounded(run.choices.action_value[:-1, colour, 0])
     cell.label(x, 1.32, text("m = {0}", by_frame(value)), INKS[colour], size=13)
 
@@ -53,9 +53,9 @@ def _odds(cell: Cell, p_yellow: Floats) -> None:
     """A bar shared between the colours in proportion to their chances."""
     x, y = sketch.xy(sketch.box(2 * _BAR, 0.36))
     split = _BAR * (1 - 2 * p_yellow[:, None])
-    sketch.shape(cell, x, y, _PETALS[bees.BLUE])
-    sketch.shape(cell, by_frame(np.where(x < 0, split, x)), y, _PETALS[bees.YELLOW])
-    cell.label(0, 0.95, "chance of a visit", palette.MUTED)
+    sketch.shape(cell.given, x, y, _PETALS[bees.BLUE])
+    sketch.shape(cell.given, by_frame(np.where(x < 0, split, x)), y, _PETALS[bees.YELLOW])
+    cell.given.label(0, 0.95, "chance of a visit", palette.MUTED)
     for side, chance, ink in zip((-1, 1), (1 - p_yellow, p_yellow), INKS, strict=True):
         cell.label(side * 1.2, 0.48, sketch.percent(chance), ink, size=13)
 

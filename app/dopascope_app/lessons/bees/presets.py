@@ -64,24 +64,45 @@ def _risk(run: bees.Run) -> str:
 
 
 def _hot_stove(run: bees.Run) -> str:
-    return f"{_risk(run)} The higher β, the longer a few empty flowers keep a bee away."
+    return f"{_risk(run)} A run of empty flowers lowers m, and a lower m means fewer visits."
+
+
+def _following(run: bees.Run) -> str:
+    if not swaps(run.params):
+        return "Yellow always pays twice as much as blue. Do the bees find that out?"
+    swap = run.params.swap_after
+    return f"Yellow pays twice as much as blue, until they swap at visit {swap}. Do bees follow?"
+
+
+def _greed(run: bees.Run) -> str:
+    return (
+        "The higher β, the more surely a bee takes the colour that it values more. "
+        f"Does it do well at β = {number(run.params.inverse_temperature)}?"
+    )
+
+
+_FREE = ("learning_rate", "inverse_temperature", "visits", "runs", "seed")
 
 
 PRESETS: tuple[Preset[bees.Run], ...] = (
     Preset(
         "Indirect actor",
-        "Yellow pays twice as much as blue, until they swap at visit 100. Do the bees follow?",
+        _following,
         _reversal,
         about=_BOOK,
         panel="values",
+        control="learning_rate",
+        free=(*_FREE, "swap_after"),
     ),
     Preset(
         "Greedy bees",
-        "At β = 50 a bee almost always takes the colour that it values more. Does it do better?",
+        _greed,
         _sticking,
         {"inverse_temperature": 50},
         about=_BOOK,
         panel="visits",
+        control="inverse_temperature",
+        free=(*_FREE, "swap_after"),
     ),
     Preset(
         "Direct actor",
@@ -90,6 +111,7 @@ PRESETS: tuple[Preset[bees.Run], ...] = (
         {"actor": "direct"},
         about=_BOOK,
         panel="choice",
+        free=(*_FREE, "reward_baseline"),
     ),
     Preset(
         "Risk aversion",
@@ -98,6 +120,8 @@ PRESETS: tuple[Preset[bees.Run], ...] = (
         {**_RISK, "utility": "concave"},
         about="Real (1991) found that bumblebees prefer the constant flower. The curve is ours.",
         panel="utility",
+        control="satiety",
+        free=(*_FREE, "satiety"),
     ),
     Preset(
         "Risk, linear utility",
@@ -105,5 +129,7 @@ PRESETS: tuple[Preset[bees.Run], ...] = (
         _hot_stove,
         _RISK,
         panel="choice",
+        control="inverse_temperature",
+        free=_FREE,
     ),
 )

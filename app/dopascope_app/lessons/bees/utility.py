@@ -8,7 +8,7 @@ from dopascope_app.figures.axes import axis, extent
 from dopascope_app.figures.blocks import number
 from dopascope_app.figures.grid import Figure
 from dopascope_app.lesson import Drawing, View
-from dopascope_app.lessons.bees.curves import INKS
+from dopascope_app.lessons.bees.curves import INKS, swaps
 
 
 def draw(run: bees.Run, view: View) -> Drawing:
@@ -19,9 +19,9 @@ def draw(run: bees.Run, view: View) -> Drawing:
     cell = figure.cell(
         x=axis(extent(nectar), "nectar (µl)", pad=0.04, nticks=7),
         y=axis(extent(params.worth(volume)), "utility r", pad=0.04, nticks=6),
-        title="Before the swap",
+        title="Before the swap" if swaps(params) else "",
     )
-    cell.line(volume, params.worth(volume), palette.REWARD, "r", width=2.2)
+    cell.given.line(volume, params.worth(volume), palette.REWARD, "r", width=2.2)
     mean_nectar, mean_worth = params.probability * nectar, params.probability * full
     for at, (name, ink) in enumerate(zip(bees.COLOURS, INKS, strict=True)):
         if params.probability[at] < 1:

@@ -14,14 +14,17 @@ from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.design import spelled
 from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.landscape import Event, Landscape
+from dopascope_app.figures.playback import by_frame, text
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.conditioning.view import (
     ConditioningView,
     every_result,
     group_choices,
     learning_trials,
+    longest,
     rounded,
     small_multiples,
+    to_scale,
 )
 
 # More dots than this in a cell merge, and draw slowly.
@@ -36,16 +39,18 @@ def draw_by_trial(run: Run, view: ConditioningView) -> Drawing:
     means = [group.delta.mean[_taught(group)] for group in results]
     figure, cells = small_multiples(run, extent(span, *means), "error δ")
     for cell, group in zip(cells, results, strict=True):
-        _errors(cell, group)
+        _errors(cell, run, group)
     group = view.chosen(run.groups)
-    errors = group.delta.example[learning_trials(group)]
-    if not len(errors):
+    taught = learning_trials(group)
+    if not len(taught):
         return Drawing(figure, f"The group “{group.name}” has only probes, which teach nothing.")
-    first, last = rounded(errors[0], run), rounded(errors[-1], run)
     notes = [_MEANINGS[model] for model in run.results if model in _MEANINGS]
     if any(each.runs > 1 for each in results):
         notes.append("orange: one animal; line and band: the mean and middle 80%")
-    return Drawing(figure, sentence(f"In “{group.name}” δ goes from {first} to {last}", notes))
+    latest = taught[(np.searchsorted(taught, np.arange(group.trials), "right") - 1).clip(0)]
+    numbers = by_frame(latest + 1), by_frame(to_scale(group.delta.example[latest], run))
+    reading = sentence("In “{0}”, δ on trial {1} is {2}", notes)
+    return Drawing(figure, text(reading, group.name, *numbers))
 
 
 def _taught(group: GroupResult) -> Ints:
@@ -54,7 +59,7 @@ def _taught(group: GroupResult) -> Ints:
     return np.flatnonzero(~probes.all(axis=0))
 
 
-def _errors(cell: Cell, group: GroupResult) -> None:
+def _errors(cell: Cell, run: Run, group: GroupResult) -> None:
     trials = learning_trials(group)
     x, y = trials + 1, group.delta.example[trials]
     if len(trials) > _MOST_DOTS:
@@ -70,7 +75,7 @@ def _errors(cell: Cell, group: GroupResult) -> None:
         delta = group.delta
         cell.band(trials + 1, delta.low[trials], delta.high[trials], palette.MUTED)
         cell.line(trials + 1, delta.mean[trials], palette.INK, "mean δ", width=1.4)
-    cell.cursor(np.arange(1.0, group.trials + 1))
+    cell.cursor(np.arange(1.0, longest(run) + 1))
 
 
 def _name_mixed_types(cell: Cell, group: GroupResult) -> None:

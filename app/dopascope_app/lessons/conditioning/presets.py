@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dopascope.conditioning import Run
+from dopascope.conditioning import Parameters, Run
 from dopascope.conditioning.paradigms import PARADIGMS, Paradigm
 from dopascope.conditioning.protocol import MODELS
 from dopascope_app.lesson import Preset
@@ -55,6 +55,15 @@ _PROMPTS = {
         "The Kalman filter learns slowly about what it is sure of.",
     ),
 }
+# Second order opens at its probe, since B has faded again by the end.
+_VIEWS = {"Partial reinforcement": {"group": 2}, "Second order": {"trial": 121}}
+# The questions speak of the experiment, and the answers judge whichever learner is chosen.
+_FREE = Parameters.model_fields.keys() - {
+    "design",
+    "salience",
+    "reward_amount",
+    "reward_probability",
+}
 
 
 def _answer(paradigm: Paradigm, run: Run) -> str:
@@ -73,8 +82,8 @@ def _answer(paradigm: Paradigm, run: Run) -> str:
 def _preset(paradigm: Paradigm) -> Preset[Run]:
     question, about = _PROMPTS[paradigm.name]
     answer = partial(_answer, paradigm)
-    values = paradigm.values | ({"group": 2} if paradigm.name == "Partial reinforcement" else {})
-    return Preset(paradigm.name, question, answer, values, about, panel="weights")
+    values = paradigm.values | _VIEWS.get(paradigm.name, {})
+    return Preset(paradigm.name, question, answer, values, about, panel="weights", free=_FREE)
 
 
 PRESETS = tuple(map(_preset, PARADIGMS))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dopascope.arrays import Ints
+from dopascope.arrays import Floats, Ints
 from dopascope.conditioning import Run
 from dopascope.conditioning.protocol import MODELS
 from dopascope.conditioning.results import GroupResult
@@ -59,6 +59,12 @@ def rounded(value: float, run: Run) -> str:
     return blocks.rounded(value, max(map(abs, amounts(run))))
 
 
+def to_scale(values: Floats, run: Run) -> Floats:
+    """`rounded`, for a caption that moves."""
+    scale = max(map(abs, amounts(run)))
+    return values.round(3 - math.floor(math.log10(scale))) if scale > 1e-300 else values
+
+
 def small_multiples(run: Run, span: Span, title: str) -> tuple[Figure, list[Cell]]:
     """A cell for each of `every_result`, on shared axes, with its phases marked."""
     groups, models = len(run.groups), len(run.results)
@@ -89,6 +95,7 @@ def small_multiples(run: Run, span: Span, title: str) -> tuple[Figure, list[Cell
             title=f"{name} · {MODELS[group.model]}" if models > 1 else name,
         )
         _mark_phases(cell, group, _LETTERS_ACROSS / columns / trials, 13 - columns)
+        cell.follow(np.arange(1.0, trials + 1))
         cells.append(cell)
     return figure, cells
 
@@ -98,7 +105,7 @@ def _mark_phases(cell: Cell, group: GroupResult, letters_per_trial: float, size:
         if position % 2:
             cell.event(start, end, palette.AXIS)
         if len(label) <= (end - start) * letters_per_trial + 1:
-            cell.label(
+            cell.given.label(
                 (start + end) / 2,
                 1,
                 spelled(label),

@@ -12,7 +12,7 @@ from dopascope_app.figures.axes import extent
 from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.labels import label_ends
-from dopascope_app.figures.playback import sliced
+from dopascope_app.figures.playback import Moving, by_frame, sliced, text
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.conditioning import rule
 from dopascope_app.lessons.conditioning.view import (
@@ -21,8 +21,8 @@ from dopascope_app.lessons.conditioning.view import (
     cue_colour,
     every_result,
     group_choices,
-    rounded,
     small_multiples,
+    to_scale,
 )
 
 _MOST_CUES_NAMED = 4
@@ -39,7 +39,7 @@ def draw(run: Run, view: ConditioningView) -> Drawing:
         label_ends(cell, [(cue, cue_colour(run, cue), w) for cue, w in finals], group.trials, room)
     chosen = view.chosen(run.groups)
     worked = rule.worked(chosen, run.params)
-    return Drawing(figure, _result(run, chosen), worked, choices=group_choices(run))
+    return Drawing(figure, _reading(run, chosen), worked, choices=group_choices(run))
 
 
 def _is_solved(run: Run, group: GroupResult) -> bool:
@@ -85,12 +85,19 @@ def _is_covered(weights: Floats, index: int) -> bool:
     return bool(((own == weights[:, index + 1 :]) & (own != 0)).sum() > 1)
 
 
-def _result(run: Run, group: GroupResult) -> str:
-    finals = [
-        f"{cue} = {rounded(weight, run)}"
-        for cue, weight in zip(group.cues, group.weights.mean[-1], strict=True)
-    ]
-    listed = ", ".join(finals[:_MOST_CUES_NAMED]) + " and more" * (len(finals) > _MOST_CUES_NAMED)
+def _reading(run: Run, group: GroupResult) -> Moving:
+    """The followed group's weights on the player's trial, under each model."""
+    number = run.groups.index(group)
+    values: list[Moving | str] = [by_frame(np.arange(1, group.trials + 1)), group.name]
+    readings = []
+    for model, groups in run.results.items():
+        own, named = groups[number], []
+        for cue, weights in zip(own.cues[:_MOST_CUES_NAMED], own.weights.mean.T, strict=False):
+            named.append(f"{{{len(values)}}} = {{{len(values) + 1}}}")
+            values += [cue, by_frame(to_scale(weights[1:], run))]
+        more = " and more" * (len(own.cues) > _MOST_CUES_NAMED)
+        under = f" ({MODELS[model]})" * (len(run.results) > 1)
+        readings.append(", ".join(named) + more + under)
     notes = []
     if any(_is_solved(run, each) for each in every_result(run)):
         notes.append("dashed: the closed form")
@@ -98,8 +105,7 @@ def _result(run: Run, group: GroupResult) -> str:
         notes.append(f"thin: one animal; thick and band: the mean and middle 80% of {runs}")
     if _is_still_travelling(run):
         notes.append("TD may need more trials, or a larger λ, to reach the cue")
-    model = f"{MODELS[group.model]}: " if len(run.results) > 1 else ""
-    return sentence(f"{model}“{group.name}” ends with {listed}", notes)
+    return text(sentence(f"After trial {{0}}, “{{1}}” has {' or '.join(readings)}", notes), *values)
 
 
 def _is_still_travelling(run: Run) -> bool:

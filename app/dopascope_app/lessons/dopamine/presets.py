@@ -27,8 +27,12 @@ def _preset(
     finding: int,
     because: str,
     panel: str = "",
+    assumes: tuple[str, ...] = (),
 ) -> Preset[dopamine.Run]:
-    """The question is about one `finding`, whose verdict at these `values` is `because`."""
+    """The question is about one `finding`, whose verdict at these `values` is `because`.
+
+    It `assumes` the values of some parameters, besides the experiment and its design.
+    """
     own = dopamine.Parameters(
         **{key: value for key, value in values.items() if key in dopamine.Parameters.model_fields}
     )
@@ -36,7 +40,7 @@ def _preset(
 
     def answer(run: dopamine.Run) -> str:
         summary, findings = run.verdict
-        if not findings or run.params.experiment != own.experiment:
+        if not findings:
             return summary
         claim, reproduced, evidence = astuple(findings[finding])
         why = f" {because}" if _outcome(run) == explained() else ""
@@ -47,7 +51,8 @@ def _preset(
             f"Findings matched: {held} of {len(findings)}."
         )
 
-    return Preset(name, question, answer, values, about, panel)
+    free = dopamine.Parameters.model_fields.keys() - {"design", "experiment", *assumes}
+    return Preset(name, question, answer, values, about, panel, free=free)
 
 
 _MICROSTIMULI = {
@@ -126,6 +131,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         about=_TIMING_ABOUT,
         values=_TIMING,
         finding=3,
+        assumes=("reward_time",),
         because="The delay line runs on, and still expects its reward.",
     ),
     _preset(
@@ -134,6 +140,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         about=_TIMING_ABOUT,
         values={**_TIMING, "reset_on_reward": True},
         finding=2,
+        assumes=("reset_on_reward",),
         because="The reset removes the dip, but the value that it cancels is taken off the burst.",
     ),
     _preset(
@@ -142,6 +149,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         about=_TIMING_ABOUT,
         values={**_TIMING, "representation": "presence", "learning_rate": 0.05},
         finding=0,
+        assumes=("representation",),
         because="With no clock, one time is as good as another.",
     ),
     _preset(
@@ -150,6 +158,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         about=_TIMING_ABOUT,
         values={**_TIMING, **_MICROSTIMULI, "design": "1000A+ | A+@1.5? / A+@2.5?"},
         finding=3,
+        assumes=("representation",),
         because="The reward's own features learn to cancel the cue's prediction.",
     ),
     _preset(
@@ -159,6 +168,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         "widening features give it that shape (Ludvig, Sutton & Kehoe 2008, Neural Computation).",
         values={"experiment": "ludvig-2008", "design": "1000A+ | A?", **_MICROSTIMULI},
         finding=0,
+        assumes=("representation",),
         because="The prediction fades over many steps, each with a small error.",
         panel="summary",
     ),
@@ -215,12 +225,13 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         "Neuroscience).",
         values={**_LEARNING, **_MIDWAY, **_LONG_TRACES},
         finding=2,
+        assumes=("trace_decay", "learning_rate"),
         because="The trace carries each error straight back to the cue.",
         panel="training",
     ),
     _preset(
         "Amo 2022",
-        "Pan 2005 is pinned, and now there are no traces. Where does the burst go?",
+        "Now there are no traces. How does the burst get from the reward to the cue?",
         about="In mice, dopamine activity and release did shift gradually from the reward back to "
         "the cue. It was seen in cells and in the ventral striatum (Amo et al. 2022, Nature "
         "Neuroscience).",
@@ -233,6 +244,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
             "pin": query.write({**_LEARNING, **_LONG_TRACES, "recording": "photometry"}),
         },
         finding=1,
+        assumes=("trace_decay",),
         because="Each error teaches only the moments just before it.",
         panel="training",
     ),
@@ -242,6 +254,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         about=_DELAYS_ABOUT,
         values=_DELAYS,
         finding=1,
+        assumes=("cue_time",),
         because="Each step costs the same factor γ.",
         panel="summary",
     ),
@@ -251,6 +264,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         about=_DELAYS_ABOUT,
         values={**_DELAYS, "population": "discounts"},
         finding=1,
+        assumes=("population", "units"),
         because="At long delays only the patient learners are left.",
         panel="summary",
     ),
@@ -271,6 +285,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
             "plot": "heatmap",
         },
         finding=0,
+        assumes=("population",),
         because="Each unit settles on its own expectile of the rewards.",
         panel="summary",
     ),

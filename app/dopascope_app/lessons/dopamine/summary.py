@@ -18,6 +18,8 @@ from dopascope_app.figures.blocks import number
 from dopascope_app.figures.crowd import count_axis
 from dopascope_app.figures.grid import Cell, Figure
 from dopascope_app.figures.labels import label_ends
+from dopascope_app.figures.playback import by_frame, text
+from dopascope_app.figures.sketch import without_dust
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.dopamine.charts import bars, delta_axis, graded, labelled_figure, points
 from dopascope_app.lessons.dopamine.view import (
@@ -186,7 +188,13 @@ def _course(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
     label_ends(cell, ends, int(trials[-1]) + 1, room=0.075)
     cell.cursor(np.arange(1.0, last + 1))
     peak = amount(run, course.between[np.abs(course.between).argmax()])
-    return Drawing(figure, f"Between the cue and the reward, δ peaks at {peak}.")
+    latest = (np.searchsorted(trials, np.arange(last), "right") - 1).clip(0)
+    caption = text(
+        "On trial {0}, δ is {1} at the cue and {2} at the reward.",
+        by_frame(trials + 1, latest),
+        *(by_frame(without_dust(each), latest) for each in (course.cue, course.reward)),
+    )
+    return Drawing(figure, caption, conclusion=f"Between the two it peaks at {peak}.")
 
 
 def _first_training(run: dopamine.Run) -> Drawing:

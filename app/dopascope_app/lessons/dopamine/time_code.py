@@ -53,7 +53,7 @@ def _draw_features(figure: Figure, run: dopamine.Run, lags: int, on_for: int) ->
         title=f"Features <i>x</i>{sample}",
     )
     shape = "hv" if code.code == "presence" else "linear"
-    cell.line(
+    cell.given.line(
         np.tile(time, len(features)), features.ravel(), palette.STIMULUS, width=1.2, shape=shape
     )
 

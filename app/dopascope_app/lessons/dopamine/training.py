@@ -5,11 +5,12 @@ import numpy as np
 from dopascope import dopamine
 from dopascope.dopamine import measures
 from dopascope_app.figures.landscape import Landscape
+from dopascope_app.figures.playback import by_frame, text
+from dopascope_app.figures.sketch import without_dust
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.dopamine.view import (
     NOTHING_RAN,
     DopamineView,
-    amount,
     error_time,
     events,
     followed,
@@ -24,18 +25,19 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
         return NOTHING_RAN
     response, trials = training = followed(run, view)
     met = np.searchsorted(trials, np.arange(response.animal.trials), side="right")
+    rows = np.maximum(met - 1, 0)
     landscape = Landscape(
         in_view(run, response.animal.delta[trials]),
         error_time(run),
         events(response),
         time_title="time (s)",
-        selected=np.maximum(met - 1, 0),
+        selected=rows,
     )
-    first, last = measures.course(response, trials[[0, -1]]).cue
-    caption = (
-        f"Over {len(trials)} trials with {training.name}{in_group(run, response)}, δ at the cue "
-        f"goes from {amount(run, first)} to {amount(run, last)}."
+    caption = text(
+        "On trial {0} with {1}, δ at the cue is {2}." + landscape.thinning_note,
+        by_frame(rows + 1),
+        f"{training.name}{in_group(run, response)}",
+        by_frame(without_dust(measures.course(response, trials).cue), rows),
     )
-    caption += landscape.thinning_note
     names = [f"{each.name}{in_group(run, each.response)}" for each in trainings(run)]
     return Drawing(landscape.draw(view.flat), caption, choices={"cue": names})

@@ -15,7 +15,7 @@ from dopascope_app.figures.axes import Axis, extent, hidden, level_axis, round_u
 from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, Figure
-from dopascope_app.figures.playback import by_frame
+from dopascope_app.figures.playback import Moving, by_frame, frame_number, text
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.dopamine.view import (
     NOTHING_RAN,
@@ -66,7 +66,7 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
             cell.line(error_time(run), by_frame(table, row.snapshot), colour, width=1.2)
         cell.line(error_time(run), by_frame(row.delta, row.snapshot), palette.DELTA, "δ", fill=0.14)
         label = "<br>".join([f"<b>{names[index][0]}</b>", *names[index][1:]])
-        cell.note(0, 0.5, label, xanchor="left", align="left", xshift=-30 - room)
+        cell.given.note(0, 0.5, label, xanchor="left", align="left", xshift=-30 - room)
     source = _draw_recording(run, figure, rows, axes)
     return Drawing(figure, _caption(run, rows, source))
 
@@ -76,7 +76,7 @@ def _mark(cell: Cell, rows: list[_Row], index: int, title: str) -> None:
     mark_events(cell, rows[index].response)
     if index:
         return
-    cell.note(0, 1, f"<b>{title}</b>", xanchor="left", yanchor="bottom", yshift=14)
+    cell.given.note(0, 1, f"<b>{title}</b>", xanchor="left", yanchor="bottom", yshift=14)
     met = Counter(
         ("cue" if event.colour == palette.STIMULUS else event.label, event.start, event.colour)
         for row in rows
@@ -223,7 +223,7 @@ def _draw_spikes(
         cell.line(edges, expected, palette.DELTA, "expected spikes/s", width=1.6, shape="hv")
 
 
-def _caption(run: dopamine.Run, rows: list[_Row], source: str) -> str:
+def _caption(run: dopamine.Run, rows: list[_Row], source: str) -> Moving:
     averaged, types = run.params.averaged_trials, len(run.responses)
     trials = "latest trial" if averaged == 1 else f"mean over up to {averaged} trials"
     notes = [source]
@@ -233,4 +233,4 @@ def _caption(run: dopamine.Run, rows: list[_Row], source: str) -> str:
         notes.append("green: if rewarded; grey: if not")
     if len(rows) < types:
         notes.append(f"{len(rows)} of {types} types shown")
-    return sentence(f"Each trial type’s {trials}", notes)
+    return text(sentence(f"Each trial type’s {trials}, as of trial {{0}}", notes), frame_number())

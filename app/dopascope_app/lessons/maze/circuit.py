@@ -38,19 +38,23 @@ def draw(run: maze.Run, view: View) -> Drawing:
     _box(cell, _ERROR, 3, 1.4, error, "dopamine", palette.DELTA)
 
     cell.label(0, 4.1, text("at {0}", junction), size=14)
+    cell.label(0.6, 2.6, text("r = {0}", by_frame(moves.reward)), palette.REWARD)
+    _wiring(cell.given, learns)
+    return Drawing(figure, _CAPTION, [_rules(run.params, delta, 1 - chance)])
+
+
+def _wiring(cell: Cell, learns: bool) -> None:
     for side in (-1, 1):
         sketch.arrow(cell, [0.6 * side + 4.1j, 1.55 * side + 4.1j], palette.MUTED)
     sketch.arrow(cell, [-1.55 + 2.3j, -0.6 + 2.3j, -0.6 + 1.45j], palette.VALUE)
     cell.label(-0.85, 2.6, "values", palette.VALUE)
     sketch.arrow(cell, [0.6 + 2.3j, 0.6 + 1.45j], palette.REWARD)
-    cell.label(0.6, 2.6, text("r = {0}", by_frame(moves.reward)), palette.REWARD)
     for side, taught in ((-1, True), (1, learns)):
         path = [1.5 * side + 0.75j, 3.3 * side + 0.75j, 3.3 * side + 1.8j]
         colour = palette.DELTA if taught else palette.AXIS
         sketch.arrow(cell, path, colour, 3 if taught else 1)
     cell.label(-3, 0.4, "what to expect", palette.DELTA)
     cell.label(3, 0.4, "what to do", palette.DELTA if learns else palette.MUTED)
-    return Drawing(figure, _CAPTION, [_rules(run.params, delta, 1 - chance)])
 
 
 def _box(
@@ -63,10 +67,11 @@ def _box(
     ink: str,
 ) -> None:
     outline = sketch.xy(centre + sketch.box(width, height))
-    sketch.shape(cell, *outline, palette.translucent(ink, 0.07), ink, width=1.5)
+    sketch.shape(cell.given, *outline, palette.translucent(ink, 0.07), ink, width=1.5)
     top = centre.imag + height / 2
-    cell.label(centre.real, top - 0.45, name, ink, size=16)
-    cell.label(centre.real, top - 0.98, region, palette.MUTED)
+    at_first = {} if isinstance(name, str) else {"text": "δ"}
+    cell.label(centre.real, top - 0.45, name, ink, size=16, at_first=at_first)
+    cell.given.label(centre.real, top - 0.98, region, palette.MUTED)
 
 
 def _change(cell: Cell, centre: complex, name: Moving, before: Floats, after: Floats) -> None:

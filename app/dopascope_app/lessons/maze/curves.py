@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from dopascope import maze
+from dopascope.arrays import Floats
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis
 from dopascope_app.figures.blocks import number
 from dopascope_app.figures.crowd import Crowd, Curve, fitting_axis, probability_axis
 from dopascope_app.figures.grid import Figure
+from dopascope_app.figures.playback import Moving, by_frame, text
 from dopascope_app.lesson import Drawing, View
 
 INKS = (palette.VALUE, palette.CHANGE, palette.STIMULUS)
@@ -21,10 +23,21 @@ def listed(values: Iterable[float], digits: int = 3) -> str:
     return f"{a}, {b} and {c}"
 
 
+def _playhead(run: maze.Run) -> Floats:
+    """The trials done after each move."""
+    return np.arange(1, 2 * run.params.trials + 1) / 2
+
+
 def _figure(run: maze.Run, curves: Sequence[Curve], y: Axis) -> Figure:
-    trials = run.params.trials
-    crowd = Crowd(run.params.runs, "rat", "rats", "trial", np.arange(2 * trials) / 2)
-    return crowd.draw(np.arange(trials + 1.0), curves, y)
+    crowd = Crowd(run.params.runs, "rat", "rats", "trial", _playhead(run))
+    return crowd.draw(np.arange(run.params.trials + 1.0), curves, y)
+
+
+def _caption(run: maze.Run, curves: Sequence[Curve], reading: str) -> Moving:
+    """`reading` has a place for the mean of each curve, counted from 1."""
+    done = _playhead(run).astype(np.int64)
+    means = (by_frame(curve.spread.mean, done) for curve in curves)
+    return text(f"After trial {{0}}, {reading}.", by_frame(done), *means)
 
 
 def draw_values(run: maze.Run, view: View) -> Drawing:
@@ -34,10 +47,11 @@ def draw_values(run: maze.Run, view: View) -> Drawing:
         Curve(name, INKS[at], values.column(at), exact[at])
         for at, name in enumerate(maze.JUNCTIONS)
     ]
-    target = "the best possible" if learns else "the exact values"
+    target = "The best possible" if learns else "The exact values"
     return Drawing(
         _figure(run, curves, fitting_axis(curves, "value v")),
-        f"The means end at {listed(values.mean[-1])}; {target} (dashed) are {listed(exact)}.",
+        _caption(run, curves, "the means for A, B and C are {1}, {2} and {3}"),
+        conclusion=f"{target} (dashed) are {listed(exact)}.",
     )
 
 
@@ -46,7 +60,7 @@ def draw_policy(run: maze.Run, view: View) -> Drawing:
     curves = [Curve(name, INKS[at], p_left.column(at)) for at, name in enumerate(maze.JUNCTIONS)]
     return Drawing(
         _figure(run, curves, probability_axis("P(left)")),
-        f"The mean chance of turning left at A, B and C ends at {listed(p_left.mean[-1], 2)}.",
+        _caption(run, curves, "the mean chance of turning left is {1} at A, {2} at B and {3} at C"),
     )
 
 
@@ -60,5 +74,6 @@ def draw_advice(run: maze.Run, view: View) -> Drawing:
     left, right = map(number, exact)
     return Drawing(
         _figure(run, curves, fitting_axis(curves, "δ of the turn")),
-        f"Neither turn at A pays, yet exact values give δ = {left} for left and {right} for right.",
+        _caption(run, curves, "δ is {1} for left and {2} for right, though neither turn at A pays"),
+        conclusion=f"Exact values give {left} and {right}.",
     )

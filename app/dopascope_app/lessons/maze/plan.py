@@ -9,7 +9,7 @@ from dopascope_app.figures.blocks import Formula, Term, number
 from dopascope_app.figures.grid import Cell, Figure
 from dopascope_app.figures.playback import by_frame, text
 from dopascope_app.lesson import Drawing, View
-from dopascope_app.lessons.maze.curves import INKS, listed
+from dopascope_app.lessons.maze.curves import INKS
 
 _JUNCTIONS = np.array([0, -2.5 + 1.7j, 2.5 + 1.7j])
 _SIDES = np.array([-1, 1])
@@ -42,19 +42,22 @@ def draw(run: maze.Run, view: View) -> Drawing:
     figure = Figure(margin=(2, 6, 2, 6), min_row=190, compare_beside=True)
     cell = sketch.canvas(figure, (-4.7, 4.7), (_ENTRANCE - 0.1, _EXIT_HEIGHT + 0.5))
     moves = run.moves
-    sketch.shape(cell, *sketch.xy(_WALLS), palette.translucent(palette.FAINT, 0.55))
-    cell.line(*sketch.xy(_WALLS), palette.MUTED, width=2)
+    sketch.shape(cell.given, *sketch.xy(_WALLS), palette.translucent(palette.FAINT, 0.55))
+    cell.given.line(*sketch.xy(_WALLS), palette.MUTED, width=2)
     _move(cell, moves)
     for at in range(len(maze.JUNCTIONS)):
-        _junction(cell, at, moves.values[:-1, at], moves.p_left[:-1, at])
+        _junction(cell.given, at, moves.values[:-1, at], moves.p_left[:-1, at])
     for end, reward in zip(_ROUTES[1:, :, -1].ravel(), run.params.reward().T[1:].flat, strict=True):
         colour = palette.REWARD if reward > 0 else palette.DELTA if reward else palette.MUTED
-        cell.label(end.real, end.imag, f"<b>{number(reward)}</b>", colour, size=16)
+        cell.given.label(end.real, end.imag, f"<b>{number(reward)}</b>", colour, size=16)
     trial = by_frame(np.arange(len(moves.delta)) // 2 + 1)
     turn = by_frame(maze.ACTIONS, moves.action), by_frame(maze.JUNCTIONS, moves.junction)
     story = text("Trial {0}: {1} at {2}", trial, *turn)
     cell.label(-4.6, -0.78, story, palette.DELTA, size=13, xanchor="left")
-    caption = f"Circles show v and arrows P before each move; v ends at {listed(moves.values[-1])}."
+    caption = text(
+        "Circles show v and arrows P before this move, which gives δ = {0:+}.",
+        by_frame(sketch.without_dust(moves.delta)),
+    )
     return Drawing(figure, caption, [_rule(run)])
 
 
@@ -85,6 +88,7 @@ def _move(cell: Cell, moves: maze.Moves) -> None:
 
 
 def _junction(cell: Cell, at: int, value: Floats, p_left: Floats) -> None:
+    """Before the first move, these are what the rat starts with."""
     centre, ink = complex(_JUNCTIONS[at]), INKS[at]
     for side, chance in zip(_SIDES, (p_left, 1 - p_left), strict=True):
         along = centre.real + side * np.array([0.55, 1, 1, 1.35, 1, 1, 0.55])

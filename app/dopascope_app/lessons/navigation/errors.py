@@ -6,7 +6,7 @@ from dopascope import navigation
 from dopascope.arrays import Floats
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import axis, extent, hidden, level_axis
-from dopascope_app.figures.blocks import Formula, Term, number
+from dopascope_app.figures.blocks import Formula, Term
 from dopascope_app.figures.grid import Figure
 from dopascope_app.figures.playback import by_frame, frame_number, sliced, text
 from dopascope_app.figures.sketch import without_dust
@@ -28,9 +28,9 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
     reach = by_frame(np.column_stack([np.full(len(steps), 0.4), steps + 0.6]).tolist())
     ticks = by_frame(["linear" if count < 10 else "auto" for count in steps])
     x = {"title": {"text": "step"}, "range": reach, "tickmode": ticks, "dtick": 1}
-    title = text("Actor-critic, trial {0}", frame_number())
     y = level_axis(extent(values, 1), "v(s)", tickvals=[0, 1], zeroline=True)
-    cell = figure.cell(0, x=hidden(x), y=y, title=title)
+    cell = figure.cell(0, x=hidden(x), y=y)
+    cell.title(text("Actor-critic, trial {0}", frame_number()), "Actor-critic")
     cell.bars(taken, of_trial(values), palette.translucent(palette.VALUE, 0.6), "v")
     errors = of_trial(every_delta)
     y = axis(extent(every_delta, 1), "δ", pad=0.05, zeroline=True, tickvals=[-1, 0, 1])
@@ -38,9 +38,9 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
     figure.cell(1, x=x, y=y).bars(taken, errors, palette.DELTA, "δ", marker=marker)
 
     largest = [int(np.abs(delta).argmax()) for delta in deltas]
-    worst = deltas[-1][largest[-1]]
-    size = number(worst) if abs(worst) >= 0.001 or worst == 0 else "within 0.001 of zero"
-    caption = f"On the last trial the largest δ, which the sum works out, is {size}."
+    worst = np.array([delta[at] for delta, at in zip(deltas, largest, strict=True)])
+    reading = "On trial {0} the largest δ, which the sum works out, is {1}."
+    caption = text(reading, frame_number(), by_frame(without_dust(worst)))
     return Drawing(figure, caption, [_rule(run, expected, largest)])
 
 

@@ -7,6 +7,9 @@ from dopascope_app.figures.blocks import number
 from dopascope_app.lesson import Preset
 from dopascope_app.lessons.navigation.view import best, duration, late, late_trials
 
+_FREE = ("learning_rate", "inverse_temperature", "discount", "trials", "runs", "seed")
+_MAP = ("size", "start", "goal", "walls", "step_limit")
+
 
 def _improvement(run: navigation.Run) -> str:
     first = duration(run, run.learners["actor_critic"].steps[:, 0].mean())
@@ -17,8 +20,6 @@ def _improvement(run: navigation.Run) -> str:
 
 
 def _contest(run: navigation.Run) -> str:
-    if run.params.world == "pool":
-        return _improvement(run)
     return (
         f"In the end A_rp takes {late(run, 'arp_smell')} with the smell and "
         f"{late(run, 'arp_goal')} without it. The actor-critic, with δ in place of a smell, takes "
@@ -42,23 +43,32 @@ def _spread(run: navigation.Run) -> str:
 
 
 def _detour(run: navigation.Run) -> str:
-    if run.params.world == "pool":
-        return _improvement(run)
     smell, critic = (
         run.learners[name].reached[:, late_trials(run)].mean()
         for name in ("arp_smell", "actor_critic")
     )
     return (
         f"A_rp with the smell arrives on {smell:.0%} of its last trials, and the actor-critic on "
-        f"{critic:.0%}. A smell through walls says how near the goal is; value says how near it "
-        "is by the path."
+        f"{critic:.0%}."
+    )
+
+
+def _stays(run: navigation.Run) -> bool:
+    return run.params.goal == run.params.new_goal or not run.params.moves
+
+
+def _moving(run: navigation.Run) -> str:
+    if _stays(run):
+        return "The goal does not move in this run. How fast is the way learned?"
+    return (
+        f"After trial {run.params.move_after} the goal is moved. "
+        "What does δ do, and how long does relearning take?"
     )
 
 
 def _relearning(run: navigation.Run) -> str:
-    stays = run.params.world == "grid" and run.params.goal == run.params.new_goal
-    if stays or not run.params.moves:
-        return f"The goal does not move in this run. {_improvement(run)}"
+    if _stays(run):
+        return _improvement(run)
     learning, moved = run.learners["actor_critic"], run.params.move_after
     before, after = (
         duration(run, mean) for mean in learning.steps[:, moved - 1 : moved + 1].mean(0)
@@ -77,6 +87,7 @@ PRESETS: tuple[Preset[navigation.Run], ...] = (
         "Two learners are paid only at the goal, and a third can smell it. Which learn the way?",
         _contest,
         about="A_rp is the reward-penalty rule of Barto & Anandan (1985). It has no critic.",
+        free=(*_FREE, *_MAP, "smell", "reward_rate", "penalty_ratio"),
     ),
     Preset(
         "First reward",
@@ -84,20 +95,24 @@ PRESETS: tuple[Preset[navigation.Run], ...] = (
         _spread,
         {"trials": 12, "trial": 1, "rivals": False},
         about="Step through the trials, and watch the value map.",
+        free=(*_FREE, *_MAP),
     ),
     Preset(
         "Misleading smell",
-        "The smell now passes through a longer wall. Is it still a better teacher than δ?",
+        "The smell now passes through walls. Is it still a better teacher than δ?",
         _detour,
         {"smell": "through", "walls": "c2-c4"},
+        about="A smell through walls says how near the goal is; value, how near by the path.",
+        free=(*_FREE, *_MAP, "reward_rate", "penalty_ratio"),
     ),
     Preset(
         "The goal moves",
-        "After trial 15 the goal is moved. What does δ do, and how long does relearning take?",
+        _moving,
         _relearning,
         {"move_after": 15, "new_goal": "e2", "trials": 28, "inverse_temperature": 4},
         panel="steps",
         control="move_after",
+        free=(*_FREE, *_MAP, "move_after", "new_goal"),
     ),
     Preset(
         "Water maze",
@@ -113,5 +128,6 @@ PRESETS: tuple[Preset[navigation.Run], ...] = (
             "inverse_temperature": 20,
         },
         about="After Foster, Morris & Dayan (2000), with our own time step and learning rates.",
+        free=(*_FREE, "platform_x", "platform_y", "field_width", "pool_discount", "time_limit"),
     ),
 )

@@ -31,7 +31,7 @@ _LETTERED_SIZE = 9
 KEY_ROOM = 0.14
 
 
-def arena(figure: Figure, column: int, params: navigation.Parameters, title: Moving | str) -> Cell:
+def arena(figure: Figure, column: int, params: navigation.Parameters) -> Cell:
     """Square axes over the world. The first column has room on its right for the value key."""
     low, high = _edges(params)
     if params.world == "pool":
@@ -45,7 +45,7 @@ def arena(figure: Figure, column: int, params: navigation.Parameters, title: Mov
     right = high if column else high + KEY_ROOM * (high - low)
     x = axis((low, right), pad=0.006, constrain="domain") | across
     y = axis((low, high), pad=0.006, constrain="domain") | up
-    cell = figure.cell(0, column, x=x, y=y, title=title)
+    cell = figure.cell(0, column, x=x, y=y)
     figure.layout[f"yaxis{cell.y[1:]}"]["scaleanchor"] = cell.x
     return cell
 
@@ -98,9 +98,9 @@ def value_map(cell: Cell, run: navigation.Run, value: Floats) -> None:
     low, high = _edges(run.params)
     x = low + (high - low) * np.array([1.07, 1.11])
     y = low + (high - low) * np.linspace(0.12, 0.62, 22)
-    cell.add(heatmap | {"x": x, "y": y, "z": np.linspace(0, 1, 21)[:, None]})
-    cell.label(x.mean(), y[-1], "<i>v</i><br>1", yanchor="bottom")
-    cell.label(x.mean(), y[0], "0", yanchor="top")
+    cell.given.add(heatmap | {"x": x, "y": y, "z": np.linspace(0, 1, 21)[:, None]})
+    cell.given.label(x.mean(), y[-1], "<i>v</i><br>1", yanchor="bottom")
+    cell.given.label(x.mean(), y[0], "0", yanchor="top")
 
 
 def arrows(cell: Cell, run: navigation.Run, policy: Floats) -> None:

@@ -8,13 +8,14 @@ from dopascope_app.figures.axes import axis, extent, unlabelled
 from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.crowd import count_axis
 from dopascope_app.figures.grid import Figure
+from dopascope_app.figures.playback import by_frame, frame_number, text
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.navigation.view import (
     COLOURS,
     NAMES,
     NavigationView,
     best,
-    late,
+    duration,
     step_length,
 )
 
@@ -32,7 +33,7 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
     for column, name in enumerate(run.learners):
         x, colour = count_axis(params.trials, "trial"), COLOURS[name]
         cell = figure.cell(0, column, x=x, y=unlabelled(y) if column else y)
-        cell.note(0, 1, NAMES[name], colour, xanchor="left", yanchor="bottom", size=13)
+        cell.given.note(0, 1, NAMES[name], colour, xanchor="left", yanchor="bottom", size=13)
         mean, low, high, example = (unit * part for part in run.steps(name))
         cell.band(trials, low, high, colour)
         cell.line(trials, example, palette.MUTED, "one animal", width=0.8, compared=False)
@@ -45,8 +46,9 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
         if params.moves:
             cell.event(params.move_after + 0.5, params.move_after + 0.5, palette.REWARD)
         cell.cursor(trials)
-    caption = sentence(
-        f"Actor-critics end at {late(run, 'actor_critic')}; {best(run)}",
-        [f"thick: mean of {params.runs}", "thin: one animal", "dotted: goal moves" * params.moves],
-    )
-    return Drawing(figure, caption)
+    notes = [f"thick: mean of {params.runs}", "thin: one animal"]
+    notes.append("dotted: goal moves" * params.moves)
+    means = [duration(run, steps) for steps in run.steps("actor_critic").mean.tolist()]
+    reading = sentence("On trial {0} actor-critics take {1}", notes)
+    conclusion = f"In the end {best(run)}."
+    return Drawing(figure, text(reading, frame_number(), by_frame(means)), conclusion=conclusion)

@@ -1,10 +1,12 @@
 """What one animal of each kind has learned, and the path that it took on the player's trial."""
 
+import numpy as np
+
 from dopascope import navigation
 from dopascope.navigation import pool
 from dopascope_app.figures.blocks import number, sentence
 from dopascope_app.figures.grid import Figure
-from dopascope_app.figures.playback import Moving, by_frame, text
+from dopascope_app.figures.playback import Moving, by_frame, frame_number, text
 from dopascope_app.lesson import Details, Drawing
 from dopascope_app.lessons.navigation import scenery
 from dopascope_app.lessons.navigation.view import NAMES, NavigationView, duration
@@ -41,13 +43,14 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
     return Drawing(figure, _grids(figure, run, view) if on_grid else _pool(figure, run))
 
 
-def _grids(figure: Figure, run: navigation.Run, view: NavigationView) -> str:
+def _grids(figure: Figure, run: navigation.Run, view: NavigationView) -> Moving:
     for column, name in enumerate(run.learners if view.rivals else ["actor_critic"]):
         learning = run.learners[name]
-        cell = scenery.arena(figure, column, run.params, _outcome(run, name, NAMES[name]))
+        cell = scenery.arena(figure, column, run.params)
+        cell.title(_outcome(run, name, NAMES[name]), NAMES[name])
         if learning.example.value is not None:
             scenery.value_map(cell, run, learning.example.value)
-        scenery.grid(cell, run.params)
+        scenery.grid(cell.given, run.params)
         scenery.path(cell, run, name)
         scenery.arrows(cell, run, learning.example.policy)
     click = {
@@ -55,40 +58,36 @@ def _grids(figure: Figure, run: navigation.Run, view: NavigationView) -> str:
         "goal": "place the new goal" if run.params.moves else "place the goal",
         "start": "place the start",
     }
-    return sentence(
-        f"This actor-critic {_last_trial(run)}",
-        ["arrows: policy", "dots: δ or reward", f"click to {click[view.place]}"],
-    )
+    notes = ["arrows: policy", "dots: δ or reward", f"click to {click[view.place]}"]
+    return _caption(run, "actor-critic", notes)
 
 
-def _pool(figure: Figure, run: navigation.Run) -> str:
+def _pool(figure: Figure, run: navigation.Run) -> Moving:
     params, example = run.params, run.learners["actor_critic"].example
     assert example.value is not None
-    titles: tuple[Moving | str, ...] = (
-        "Value and policy",
-        _outcome(run, "actor_critic", "Path and δ"),
-        f"{pool.PLACE_CELLS} place cells",
-    )
-    learned, swim, fields = cells = [
-        scenery.arena(figure, column, params, title) for column, title in enumerate(titles)
-    ]
-    scenery.place_fields(fields, params.field_width)
+    learned, swim, fields = cells = [scenery.arena(figure, column, params) for column in range(3)]
+    learned.title("Value and policy")
+    swim.title(_outcome(run, "actor_critic", "Path and δ"), "Path and δ")
+    fields.title(f"{pool.PLACE_CELLS} place cells")
+    scenery.place_fields(fields.given, params.field_width)
     scenery.value_map(learned, run, example.value)
     scenery.arrows(learned, run, example.policy)
     scenery.path(swim, run, "actor_critic")
     for cell in cells:
-        scenery.rim(cell)
-        scenery.platform(cell, params)
-    return sentence(
-        f"This rat {_last_trial(run)}",
-        [f"a {number(2 * pool.RADIUS)} m pool", "three place fields", "click to move the platform"],
-    )
+        scenery.rim(cell.given)
+        scenery.platform(cell.given, params)
+    size = f"a {number(2 * pool.RADIUS)} m pool"
+    return _caption(run, "rat", [size, "three place fields", "click to move the platform"])
 
 
-def _last_trial(run: navigation.Run) -> str:
+def _caption(run: navigation.Run, animal: str, notes: list[str]) -> Moving:
     learning = run.learners["actor_critic"]
-    outcome = "arrives in" if learning.reached[0, -1] else "is still lost after"
-    return f"{outcome} {duration(run, learning.steps[0, -1])} on its last trial"
+    return text(
+        sentence(f"On trial {{0}} this {animal} {{1}} {{2}}", notes),
+        frame_number(),
+        by_frame(["is still lost after", "arrives in"], learning.reached[0].astype(np.int64)),
+        by_frame([duration(run, steps) for steps in learning.steps[0].tolist()]),
+    )
 
 
 def _outcome(run: navigation.Run, learner: str, name: str) -> Moving:

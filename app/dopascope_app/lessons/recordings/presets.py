@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dopascope.recordings import Run
+from dopascope.recordings import Parameters, Run
 from dopascope.recordings.example import TRUE_MODELS
 from dopascope.recordings.prediction import r_squared
 from dopascope.recordings.recording import mean_of
@@ -14,6 +14,7 @@ _TRUTH = (
     f"The synthetic mice are the model plus noise, with ε = {_FIRST.learning_rate:g} and "
     f"{_SECOND.learning_rate:g}, λ = {_FIRST.trace_decay:g} and τ = {_FIRST.discount_time:g} s."
 )
+_FREE = Parameters.model_fields.keys() - {"example"}
 # A lead in R² below this is no lead at all.
 _SLIGHT = 0.01
 
@@ -42,14 +43,19 @@ PRESETS: tuple[Preset[Run], ...] = (
         "Does a model that learns beat the mean of each condition?",
         _against_fixed_responses,
         about=_TRUTH,
+        free=_FREE,
     ),
     Preset(
         "The wrong learning rate",
-        "This model learns five times too slowly. Is it still better than no learning?",
+        lambda run: (
+            f"The first mouse learns at ε = {_FIRST.learning_rate:g}, and this model at "
+            f"{number(run.params.learning_rate)}. Is it still better than no learning?"
+        ),
         _against_fixed_responses,
         {"learning_rate": _FIRST.learning_rate / 5},
         about=_TRUTH,
         panel="learning",
+        free=_FREE,
     ),
     Preset(
         "Reward is delayed",
@@ -57,6 +63,7 @@ PRESETS: tuple[Preset[Run], ...] = (
         _against_fixed_responses,
         {"example": "delayed", "start": "trained"},
         about=_TRUTH,
+        free=_FREE,
     ),
     Preset(
         "Nothing is learned",
@@ -71,6 +78,7 @@ PRESETS: tuple[Preset[Run], ...] = (
         },
         about="These synthetic mice respond to the cue and the reward alike on every trial.",
         panel="means",
+        free=("mouse", "seed"),
     ),
     Preset(
         "Pure noise",
@@ -78,5 +86,6 @@ PRESETS: tuple[Preset[Run], ...] = (
         _against_fixed_responses,
         {"example": "noise"},
         about="This synthetic signal has nothing to do with the trials.",
+        free=_FREE,
     ),
 )

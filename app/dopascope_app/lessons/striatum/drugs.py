@@ -10,17 +10,25 @@ from dopascope_app.figures.axes import Axis, axis, extent
 from dopascope_app.figures.blocks import Formula, Term, number
 from dopascope_app.figures.crowd import Crowd, Curve, count_axis, fitting_axis, probability_axis
 from dopascope_app.figures.grid import Figure
-from dopascope_app.figures.playback import by_frame
+from dopascope_app.figures.playback import Moving, by_frame, frame_number, text
 from dopascope_app.lesson import Drawing
 
 _INKS = (palette.REWARD, palette.MUTED, palette.CHANGE)
 
 
-def by_drug(values: Floats, digits: int = 2) -> str:
-    more, placebo, less = (number(each, digits) for each in values)
-    if np.ptp(values) == 0:
-        return f"{placebo} under all three drugs"
-    return f"{more} under L-DOPA, {placebo} under placebo and {less} under haloperidol"
+def _template(values: Floats) -> str:
+    if not np.ptp(values, axis=-1).any():
+        return "{1} under all three drugs"
+    return "{0} under L-DOPA, {1} under placebo and {2} under haloperidol"
+
+
+def by_drug(values: Floats) -> str:
+    return _template(values).format(*(number(each, 2) for each in values))
+
+
+def _each(values: Floats) -> Moving:
+    """`by_drug` on the player's trial, for [trial, drug]."""
+    return text(_template(values), *map(by_frame, values.round(2).T))
 
 
 def _curves(summary: Spread, pair: int) -> list[Curve]:
@@ -39,8 +47,8 @@ def _figure(run: DrugRun, curves: list[Curve], y: Axis) -> Figure:
 
 def _choices(run: DrugRun, pair: int, symbol: str) -> Drawing:
     figure = _figure(run, _curves(run.p_frequent, pair), probability_axis(f"P({symbol} symbol)"))
-    ends = by_drug(run.p_frequent.mean[-1, pair])
-    return Drawing(figure, f"The chance of picking the {symbol} symbol ends at {ends}.")
+    reading = f"On trial {{0}} the chance of picking the {symbol} symbol is {{1}}."
+    return Drawing(figure, text(reading, frame_number(), _each(run.p_frequent.mean[:, pair])))
 
 
 def draw_gains(run: DrugRun) -> Drawing:
@@ -56,8 +64,12 @@ def draw_money(run: DrugRun) -> Drawing:
     curves = _curves(money, GAIN)
     return Drawing(
         _figure(run, curves, fitting_axis(curves, "winnings (£)")),
-        f"In pounds, people win {by_drug(money.mean[-1, GAIN], 3)}, "
-        f"and lose {by_drug(-money.mean[-1, LOSS], 3)}.",
+        text(
+            "By trial {0}, in pounds, people have won {1}, and lost {2}.",
+            frame_number(),
+            _each(run.money.mean[:, GAIN]),
+            _each(-run.money.mean[:, LOSS]),
+        ),
     )
 
 
@@ -72,11 +84,13 @@ def draw_outcomes(run: DrugRun) -> Drawing:
         for drug, shift in ((0, -0.18), (2, 0.18)):
             sketch.stems(cell, trial + shift, delta[:, pair, drug], _INKS[drug])
     more, _, less = np.abs(delta[:, GAIN]).mean(axis=0)
-    caption = (
-        f"With the same luck, δ in the gain pair has a mean size of {number(more, 2)} under "
-        f"L-DOPA and {number(less, 2)} under haloperidol."
+    now = text(
+        "On trial {0}, δ in the gain pair is {1} under L-DOPA and {2} under haloperidol.",
+        frame_number(),
+        *map(by_frame, delta[:, GAIN, ::2].T),
     )
-    return Drawing(figure, caption, [_rule(run, 0), _rule(run, 2)])
+    means = f"With the same luck, its mean sizes are {number(more, 2)} and {number(less, 2)}."
+    return Drawing(figure, now, [_rule(run, 0), _rule(run, 2)], means)
 
 
 def _rule(run: DrugRun, drug: int) -> Formula:

@@ -39,12 +39,15 @@ def draw_errors(run: PainRun) -> Drawing:
         share = (switch if kind % 2 else 1 - switch) / 2
         cell.heading(_PLACES[kind, 1], f"<b>{name}</b><br>{share:.0%}", palette.INK)
     title = text("Each type and its share, as of trial {0}", frame_number())
-    cell.note(0, 1, title, size=13, xanchor="left", yanchor="bottom", yshift=36)
-    return Drawing(
-        figure,
-        f"By the end, δ is {number(mean[-1, 1, 1], 2)} for D after A and "
-        f"{number(mean[-1, 3, 1], 2)} for B after C (bars: means; dots: one person).",
+    at_first = {"text": "Each type and its share"}
+    cell.note(0, 1, title, size=13, xanchor="left", yanchor="bottom", yshift=36, at_first=at_first)
+    caption = text(
+        "As of trial {0}, δ is {1} for D after A and {2} for B after C "
+        "(bars: means; dots: one person).",
+        frame_number(),
+        *map(by_frame, mean[:, 1::2, 1].round(2).T),
     )
+    return Drawing(figure, caption)
 
 
 def draw_bold(run: PainRun) -> Drawing:
@@ -90,7 +93,7 @@ def draw_session(run: PainRun) -> Drawing:
     figure = Figure(len(EVENTS), gap=(0, 18), margin=(18, 16, 38, 40), min_row=40)
     for row, event in enumerate(EVENTS):
         cell = figure.cell(row, x=x if row == len(EVENTS) - 1 else hidden(x), y=y)
-        cell.note(0, 1, f"δ at the {event}", xanchor="left", yanchor="bottom")
+        cell.given.note(0, 1, f"δ at the {event}", xanchor="left", yanchor="bottom")
         sketch.stems(cell, trial, delta[:, row], palette.DELTA)
         cell.cursor(trial)
     first, second = (by_frame([f"v({cues[at]})" for cues in TRIAL_TYPES], order) for at in (0, 1))
@@ -103,7 +106,12 @@ def draw_session(run: PainRun) -> Drawing:
             Term(first, "expected before", by_frame(delta[:, 0]), palette.VALUE),
         ]
     )
-    caption = f"The second cue contradicts the first on {(order % 2).sum()} of {len(order)} trials."
+    caption = text(
+        "Trial {0} is {1}. So far the second cue has contradicted the first on {2}.",
+        frame_number(),
+        by_frame(_NAMES, order),
+        by_frame((order % 2).cumsum()),
+    )
     return Drawing(figure, caption, [rule])
 
 
@@ -114,8 +122,10 @@ def draw_values(run: PainRun) -> Drawing:
         for at, cue in enumerate(CUES)
     ]
     crowd = Crowd(run.params.runs, "person", "people", "trial", trial[1:])
-    a, _, c, _ = (number(each, 2) for each in values.mean[-1])
-    return Drawing(
-        crowd.draw(trial, curves, fitting_axis(curves, "value v")),
-        f"A and C, never next to the pain, end at {a} and {c} (dashed: the mean pain to come).",
+    caption = text(
+        "After trial {0}, A and C, never next to the pain, stand at {1} and {2}.",
+        frame_number(),
+        *map(by_frame, run.value.mean[:, ::2].round(2).T),
     )
+    figure = crowd.draw(trial, curves, fitting_axis(curves, "value v"))
+    return Drawing(figure, caption, conclusion="Dashed: the mean pain to come.")

@@ -55,10 +55,8 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     across = axis((0, run.trials), "trial", nticks=4)
 
     limit = closed_form.value_limit(params)
-    title = text("Prediction v, trial {0}", frame_number())
-    cell = figure.cell(
-        0, 0, x=within, y=level_axis(extent(value.span, limit)), span=(1, 3), title=title
-    )
+    cell = figure.cell(0, 0, x=within, y=level_axis(extent(value.span, limit)), span=(1, 3))
+    cell.title(text("Prediction v, trial {0}", frame_number()), "Prediction v")
     cell.line(run.time, limit, palette.MUTED, "v∞", width=1, dash="dot")
     _overlay(cell, run.time, value.curve, solved_value.curve, palette.VALUE)
     at_cue = params.stimulus_time, limit[params.cue_step]
@@ -70,7 +68,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     key = f'<span style="color:{palette.DELTA}">simulated</span><br>– – {theory}'
     # The key takes the corner that the curve leaves free.
     y_share, anchor, lift = (0, "bottom", 0) if params.reward_total < 0 else (1, "top", 18)
-    cell.note(
+    cell.given.note(
         1, y_share, key, xanchor="right", yanchor=anchor, align="right", xshift=10, yshift=lift
     )
 
@@ -86,6 +84,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
 
     y = level_axis(extent(residual), tickformat=".2~g")
     cell = figure.cell(1, 4, x=across, y=y, span=(1, 2), title="Residual")
+    cell.follow(trials)
     cell.line(trials, residual, palette.MUTED, "largest residual", width=1, fill=0.2)
     return Drawing(figure, _result(run, residual.max()))
 
@@ -104,6 +103,7 @@ def _overlay(cell: Cell, x: Floats, simulated: Values, solved: Values, colour: s
 
 def _ridge(cell: Cell, run: ShownRun) -> None:
     path = run.ridge
+    cell.follow(np.arange(1.0, run.trials + 1))
     if not len(path):
         cell.note(0.5, 0.5, "no ridge", palette.MUTED)
         return

@@ -42,7 +42,8 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     figure = Figure(3, (1, 1.4), gap=(54, 22), margin=(20, 12, 38, 40))
     for row, (name, delta, conditions) in enumerate(cases):
         x = across if row == 2 else hidden(across)
-        model = figure.cell(row, 0, x=x, y=errors, title=name)
+        model = figure.cell(row, 0, x=x, y=errors)
+        model.title(name, "Predicted reward")
         neuron = figure.cell(row, 1, x=x, y=rates, title="" if row else "Schematic firing")
         for cell, event in product((model, neuron), (cue, outcome) if row else (outcome,)):
             cell.event(event.start, event.end, event.colour)

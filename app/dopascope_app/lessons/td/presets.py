@@ -98,52 +98,92 @@ def _too_high(run: ShownRun) -> str:
     return f"With εu² = {number(rate)} {why}, and the largest error is {peak}."
 
 
+def _where(run: ShownRun) -> str:
+    outcome = "punishment" if run.params.reward_total < 0 else "reward"
+    first = run.params.stimulus_time < run.params.reward_start
+    order = "always comes before" if first else "comes too late for"
+    return f"A cue {order} a {outcome}. Where is the error after {run.trials:,} trials?"
+
+
+def _cost(run: ShownRun) -> str:
+    share = number(100 * (1 - run.params.discount))
+    return f"Each step of delay costs {share}%. How large does the cue's error become?"
+
+
+def _odds(run: ShownRun) -> str:
+    share = number(100 * run.params.reward_probability)
+    return f"The reward comes on {share}% of trials. Does the error at the reward ever vanish?"
+
+
+def _step(run: ShownRun) -> str:
+    share = number(100 * run.params.effective_rate)
+    return f"Each update corrects {share}% of the error. Is more always faster?"
+
+
+_TIMES = ("stimulus_time", "reward_start", "reward_end", "trial_length", "time_step")
+_FREE = (*_TIMES, "learning_rate", "discount", "trials", "seed", "reward_shape")
+
 PRESETS: tuple[Preset[ShownRun], ...] = (
     Preset(
         "Figure 9.2",
-        "A cue always comes before a reward. Where is the error after 100 trials?",
+        _where,
         _travel,
         about="After Dayan & Abbott, Theoretical Neuroscience.",
+        control="learning_rate",
+        free=(*_FREE, "reward_total", "stimulus_amplitude"),
     ),
     Preset(
         "Omission",
-        "After training, the reward is left out once. What does δ do, and when?",
+        "After training, the reward is left out. What does δ do, and when?",
         _omission,
         {"omit": (90,), "trial": 90},
         panel="traces",
         control="omit",
+        free=(*_FREE, "omit", "trace_decay"),
     ),
     Preset(
         "Discounting",
-        "Each step of delay costs 5%. How large does the cue's error become?",
+        _cost,
         _discounting,
         {"discount": 0.95},
+        control="discount",
+        free=(*_FREE, "trace_decay"),
     ),
     Preset(
         "Partial reward",
-        "Only half of the trials are rewarded. Does the error at the reward ever vanish?",
+        _odds,
         _partial,
         {"reward_probability": 0.5, "learning_rate": 0.2, "trials": 200},
         control="reward_probability",
+        free=(*_FREE, "reward_probability", "trace_decay"),
     ),
     Preset(
         "Traces",
-        "Traces let each error reach far back. Does a ridge still travel to the cue?",
+        lambda run: (
+            f"A trace lets each error reach back, keeping λ = {number(run.params.trace_decay)} "
+            "of it at each step. How soon does the cue respond?"
+        ),
         _traces,
         {"trace_decay": 0.9, "learning_rate": 0.15},
         control="trace_decay",
+        free=(*_FREE, "trace_decay"),
     ),
     Preset(
         "Punishment",
-        "The outcome is now aversive. What happens at the cue?",
+        lambda run: (
+            f"The outcome is now worth {number(run.params.reward_total)}. What happens at the cue?"
+        ),
         _punishment,
         {"reward_total": -2},
         control="reward_total",
+        free=(*_FREE, "reward_total", "trace_decay"),
     ),
     Preset(
         "Too high a learning rate",
-        "Each update corrects more than the whole error. Is learning faster?",
+        _step,
         _too_high,
         {"learning_rate": 1.25, "trials": 60, "trial": 25},
+        control="learning_rate",
+        free=(*_FREE, "stimulus_amplitude"),
     ),
 )

@@ -24,13 +24,15 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         selected=np.arange(trials),
         path=(ridge, np.arange(1.0, len(ridge) + 1)) if len(ridge) else None,
     )
-    return Drawing(landscape.draw(view.flat), _result(run, errors, landscape.thinning_note))
-
-
-def _result(run: ShownRun, errors: bool, note: str) -> str | Moving:
+    ceiling = ""
     if run.warning:
         peak = number(np.abs(run.active_delta).max())
-        return f"δ reaches {peak}; the plots stop at ten times the reward.{note}"
+        ceiling = f"δ reaches {peak}; the plots stop at ten times the reward."
+    caption = _reading(run, errors, landscape.thinning_note)
+    return Drawing(landscape.draw(view.flat), caption, conclusion=ceiling)
+
+
+def _reading(run: ShownRun, errors: bool, note: str) -> Moving:
     if errors:
         result = "δ is {1} at the cue and sums to {2} over the reward window"
         numbers = [run.cue_burst, run.error_when_due]

@@ -34,12 +34,15 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         x = across if row == len(rows) - 1 else hidden(across)
         for column, signal in enumerate((before, after)):
             y = hidden(level_axis(span)) if column else level_axis(span)
-            cell = figure.cell(row, column, x=x, y=y, title="" if row else titles[column])
+            cell = figure.cell(row, column, x=x, y=y)
+            if not row:
+                cell.title(titles[column], "In training")
             for event in marked:
                 cell.event(event.start, event.end, event.colour)
-            cell.line(time, signal, colour, symbol, fill=0.14)
+            (cell if column else cell.given).line(time, signal, colour, symbol, fill=0.14)
             if not column:
-                cell.note(0, 0.5, f"<i>{symbol}</i>", colour, size=15, xanchor="center", xshift=-46)
+                name = f"<i>{symbol}</i>"
+                cell.given.note(0, 0.5, name, colour, size=15, xanchor="center", xshift=-46)
             elif row:
                 cell.event(time[step], time[step], palette.INK)
     caption = text(

@@ -1,8 +1,9 @@
 """The view options of the `td` page."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from dopascope.parameters import parameter
+from dopascope import td
+from dopascope.parameters import ParameterSet, parameter
 from dopascope_app.lesson import View
 
 
@@ -19,3 +20,8 @@ class TDView(View):
         bounds=(0, 1e9),
         slider=(0, "trial_length", "time_step"),
     )
+
+    def fitted_to(self, params: ParameterSet) -> Self:
+        assert isinstance(params, td.Parameters)
+        step = min(params.step_at(self.time), params.steps - 1)
+        return self.model_copy(update={"time": float(f"{step * params.time_step:.15g}")})
