@@ -27,7 +27,8 @@ class Words:
 def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
     if preset is None:
         return Words()
-    own = _parameters(type(run.params), query.write(preset.values))
+    kind: Any = type(run.params)
+    own = _parameters(kind, query.write(preset.values))
     changed = differences(own, run.params)
     if departures := [key for key in changed if key not in preset.free]:
         return Words(departure=f"Changed from “{preset.name}”: {listed(run.params, departures)}.")

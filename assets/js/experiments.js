@@ -38,8 +38,8 @@ const Experiments = (() => {
     const changed = lesson.parameters.some((key) => preset?.values[key] !== State.get(key));
     const rewritten = lesson.editor && preset?.values[lesson.editor] !== State.get(lesson.editor);
     answer = computed;
-    setText($("#about"), preset?.about ?? "");
-    setText($("#question"), rewritten ? "" : (preset?.question ?? ""));
+    setText($("#about"), Page.latest().about ?? "");
+    setText($("#question"), Page.latest().question ?? "");
     setText($("#answer"), revealed ? answer : "");
     const button = $("[data-action=reveal]");
     setText(button, revealed ? "Hide answer" : "Show answer");

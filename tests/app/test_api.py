@@ -56,7 +56,7 @@ def test_zero_is_a_value(client, key):
 @pytest.mark.parametrize(
     ("text", "error"),
     [
-        ("discount=1.5", "discount: should be less than or equal to 1, got '1.5'"),
+        ("discount=1.5", "discount: should be at most 1, got '1.5'"),
         ("stimulus_time=101", "stimulus_time: should be a multiple of time_step (5), got 101"),
         ("trials=20000", "1,020,000 trial × step cells, and the limit here is 1,000,000"),
         ("epsilon=1", "epsilon: is not a parameter"),
@@ -74,7 +74,7 @@ def test_a_page_keeps_the_valid_part_of_a_link(client):
     kept = {key: state["values"][key] for key in ("discount", "stimulus_time", "trials", "seed")}
     assert kept == {"discount": "1", "stimulus_time": "50", "trials": "100", "seed": "3"}
     notices = " ".join(state["notices"])
-    assert all(key in notices for key in ("discount", "stimulus_time", "trials", "oops"))
+    assert all(key in notices for key in ("Discount γ", "Stimulus", "Trials", "oops"))
     assert "utm_source" not in notices
 
 

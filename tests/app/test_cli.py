@@ -33,7 +33,7 @@ def test_a_port_in_use_is_refused():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["run", "td", "discount=2"], "discount: should be less than or equal to 1, got '2'"),
+        (["run", "td", "discount=2"], "discount: should be at most 1, got '2'"),
         (["run", "td", "discount"], "key=value"),
         (["run", "tdd"], "there is no lesson 'tdd'"),
         (["run", "td", "trials=9999999"], "the limit here is 20,000,000"),

@@ -78,7 +78,9 @@ def test_every_scoreboard_cell_links_to_a_run_with_the_same_verdict(live):
 def test_an_answer_follows_the_sliders_and_the_design(live):
     assert "agrees (B: blocking 0.053, control 0.497)" in live(preset("blocking"))["answer"]
     assert "misses it" in live(preset("blocking", learning_rate=0))["answer"]
-    assert "no longer" in live(preset("blocking", design="5A+"))["answer"]
+    rewritten = live(preset("blocking", design="5A+"))
+    assert rewritten["question"] == rewritten["answer"] == ""
+    assert rewritten["departure"] == "Changed from “Blocking”: Design 5A+."
 
 
 def test_the_api_counts_probes_as_trials_that_change_nothing(client):

@@ -12,7 +12,7 @@ from dopascope.dopamine.protocol import EXPERIMENT_LABELS
 from dopascope_app import live as frame
 from dopascope_app import query
 from dopascope_app.lessons.dopamine import LESSON
-from tests.support.live import at_frame, decode
+from tests.support.live import at_frame, caption, decode
 
 # Which of each experiment's findings the preset reproduces (+) and misses (-).
 VERDICTS = {
@@ -106,7 +106,7 @@ def test_an_explanation_is_dropped_once_it_no_longer_applies():
 
 def test_training_is_followed_across_phases(live):
     panels = live(f"dopamine?{query.write({'design': '150A+ | 140A-'})}")["panels"]
-    assert "290 trials with A, δ at the cue goes from 0 to 0." in panels["training"]["caption"]
+    assert "trial 290 with A, δ at the cue is 0." in at_frame(panels["training"]["caption"], 999)
     (cue,) = curves(panels["summary"], "at the cue")
     assert cue["y"][[149, 289]] == pytest.approx([0.98**11, 0], abs=1e-4)
 
@@ -227,7 +227,7 @@ ODD_DESIGNS = [
 def test_every_summary_copes_with_every_design(values):
     request, clicked = frame.read(LESSON, query.spell_all(values))
     page = decode(frame.render(LESSON, request, clicked))
-    for text in (page["answer"], *(panel["caption"] for panel in page["panels"].values())):
+    for text in (page["answer"] or page["departure"], *(caption(page, n) for n in page["panels"])):
         assert text
         assert "nan" not in text
     assert "<b>x</b>" not in str([panel["figure"] for panel in page["panels"].values()])

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from dopascope_app import wire
 from dopascope_app.figures import thinning
 from dopascope_app.figures.axes import extent
-from tests.support.live import decode
+from tests.support.live import at_frame, decode
 
 tables = arrays(
     float, array_shapes(min_dims=2, max_dims=2, max_side=12), elements=st.floats(-1e6, 1e6)
@@ -58,4 +58,4 @@ def test_pinned_surfaces_share_their_scales(live):
 def test_a_longer_pinned_run_is_drawn_to_its_end(live):
     panel = live("conditioning?design=5A%2B&pin=design%3D20A%252B")["panels"]["weights"]
     [pinned] = [trace for trace in panel["figure"]["data"] if trace.get("name") == "pinned A"]
-    assert pinned["y"][-1] == pytest.approx(1 - 0.95**20, rel=1e-6)
+    assert at_frame(pinned, 19)["y"][-1] == pytest.approx(1 - 0.95**20, rel=1e-6)

@@ -46,7 +46,7 @@ def test_every_mistake_is_reported_by_entry(tmp_path):
         course.load(write(tmp_path, "".join(entries)))
     expected = [
         "preset 2 (Week 3): name: should be a new name",
-        "preset 3 (Week 4): discount: should be less than or equal to 1, got '9'",
+        "preset 3 (Week 4): discount: should be at most 1, got '9'",
         "preset 4 (Week 3): lesson: should be one of",
         "preset 5 (Week 3): qestion: is not a parameter; did you mean question?",
         "preset 6 (unnamed): name: is required",

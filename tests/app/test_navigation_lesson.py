@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dopascope import navigation
-from dopascope_app import query
+from dopascope_app import query, words
 from dopascope_app.lessons.navigation import LESSON
 from tests.support.live import at_frame
 
@@ -90,9 +90,11 @@ def test_the_presets_show_what_they_ask_about():
     ],
 )
 def test_every_answer_holds_for_other_parameters(changes):
-    run = navigation.simulate(navigation.Parameters(**changes))
     for preset in LESSON.presets:
-        answer = preset.answer(run)
+        values = {k: v for k, v in preset.values.items() if k not in LESSON.view.model_fields}
+        run = navigation.simulate(navigation.Parameters(**values | changes))
+        said = words.of_preset(preset, run)
+        answer = said.answer or said.departure
         assert answer.endswith(".")
         assert "nan" not in answer
 

@@ -29,6 +29,8 @@ def test_curves_that_coincide_are_drawn_as_one(live, scaled, names):
 
 
 @pytest.mark.parametrize("preset", LESSON.presets, ids=lambda preset: preset.key)
-def test_an_answer_follows_a_change_of_experiment(live, preset):
-    assert "L-DOPA" in live(f"striatum?preset={preset.key}&experiment=drugs")["answer"]
-    assert "δ" in live(f"striatum?preset={preset.key}&experiment=pain")["answer"]
+def test_a_presets_words_are_withdrawn_in_the_other_experiment(live, preset):
+    other = "pain" if "experiment" in preset.values else "drugs"
+    response = live(f"striatum?preset={preset.key}&experiment={other}")
+    assert response["question"] == response["answer"] == response["about"] == ""
+    assert response["departure"].startswith(f"Changed from “{preset.name}”: Experiment ")

@@ -15,7 +15,7 @@ def forage(params, numbers):
     m = np.zeros(2)
     colours, deltas, p_yellow, values = [], [], [], []
     for visit, (for_choice, for_flower) in enumerate(numbers):
-        if visit == params.swap_after:
+        if visit == params.swap_after != 0:
             nectar, chance = nectar[::-1], chance[::-1]
         p = softmax(m, params.inverse_temperature)
         colour = 0 if for_choice < p[0] else 1

@@ -253,7 +253,7 @@ def test_the_same_walls_have_one_spelling():
         ({"goal": "a4"}, "goal: should differ from start"),
         ({"new_goal": "c4", "move_after": 3}, "new_goal: should be clear of walls"),
         ({"goal": "h2"}, "size: should be at least 8 to hold h2, got 5"),
-        ({"learning_rate": 3}, "learning_rate: should be less than or equal to 1"),
+        ({"learning_rate": 3}, "learning_rate: should be at most 1"),
     ],
 )
 def test_a_bad_world_is_refused_by_name(changes, message):

@@ -181,8 +181,8 @@ def test_more_trials_keep_the_earlier_draws():
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ({"learning_rate": -1}, "learning_rate: should be greater than or equal to 0, got '-1'"),
-        ({"discount": "nan"}, "discount: should be a finite number"),
+        ({"learning_rate": -1}, "learning_rate: should be at least 0, got '-1'"),
+        ({"discount": "nan"}, "discount: needs a finite number"),
         (
             {"stimulus_time": 101},
             r"stimulus_time: should be a multiple of time_step \(5\), got 101",

@@ -15,6 +15,7 @@ from dopascope_app.figures.playback import by_frame, padded
 
 # Past this many points a surface redraws too slowly to follow a slider.
 _MOST_TRIALS, _MOST_STEPS = 125, 150
+_PIXELS_HIGH = 250
 _CAMERA = {"eye": {"x": 0.62, "y": -1.72, "z": 0.62}, "center": {"x": 0.0, "y": 0, "z": -0.2}}
 _SEE_THROUGH = [(0, 1), (0.485, 1), (0.5, 0.3), (0.515, 1), (1, 1)]
 # As a share of the tallest point.
@@ -173,10 +174,14 @@ class Landscape:
 
     def _trial_line(self, selected: Ints) -> Trace:
         """The trial's own values. The surface under it may hold a neighbouring trial's extreme."""
-        steps, table = len(self.time), thinning.until_settled(self.table)
-        heights = by_frame(table, np.minimum(selected, len(table) - 1))
-        z = padded(heights, self.steps.start if self.steps else 0, steps)
-        return _line(self.time, by_frame(selected + 1, repeat=steps), z, palette.INK, 5)
+        x, z = self._grid["x"], by_frame(self._grid["z"], selected)
+        if self._blocks[0] > 1:
+            # Heights to the nearest pixel compress to a fraction of their size.
+            pixel = (self._heights[1] - self._heights[0]) / _PIXELS_HIGH
+            table = thinning.until_settled(np.rint(self.table * (1 / pixel))) * pixel
+            heights = by_frame(table, np.minimum(selected, len(table) - 1))
+            x, z = self.time, padded(heights, self.steps.start if self.steps else 0, len(self.time))
+        return _line(x, by_frame(selected + 1, repeat=len(x)), z, palette.INK, 5)
 
     def _under(self, times: Floats, trials: Floats) -> Floats:
         """The surface's height below each point of a path."""

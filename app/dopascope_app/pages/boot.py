@@ -52,8 +52,6 @@ def _panel(panel: Panel[Any, Any]) -> dict[str, Any]:
 def _preset(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, Any]:
     return {
         "key": preset.key,
-        "question": preset.question,
-        "about": preset.about,
         "panel": preset.panel,
         "control": preset.control,
         "values": query.preset_values(lesson, preset),

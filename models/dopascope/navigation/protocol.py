@@ -182,7 +182,7 @@ class Parameters(ParameterSet):
         for key, square in marked.items():
             if square in walls or (key != "start" and square == marked["start"]):
                 rule = "be clear of walls" if square in walls else "differ from start"
-                free = set(product(range(self.size), repeat=2)) - walls - {*marked.values()}
+                free = set(product(range(self.size), range(self.size))) - walls - {*marked.values()}
                 # The new goal is not drawn until it is in use, so it may have been built over.
                 nearest = min(sorted(free), key=partial(math.dist, square), default=None)
                 instead = name_square(nearest) if nearest and key == "new_goal" else None

@@ -71,7 +71,7 @@ def _bars(cell: Cell, run: Run, bars: list[_Bar], places: list[float]) -> None:
     for (group, test), place in zip(bars, places, strict=True):
         if group.name not in named:
             named.add(group.name)
-            above = {"xref": f"{cell.x} domain", "xanchor": "left", "yanchor": "bottom"}
+            above: Axis = {"xref": f"{cell.x} domain", "xanchor": "left", "yanchor": "bottom"}
             cell.given.label(0, place - 0.31, short_name(group.name), size=13, **above)
         if test.low < test.high:
             cell.line([test.low, test.high], [place, place], palette.INK, compared=False)
