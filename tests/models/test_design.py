@@ -5,8 +5,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dopascope.design import Block, Design, DesignError, Group, Phase, TrialType, expand, parse
+from dopascope.design import (
+    Background,
+    Block,
+    CueMarks,
+    Design,
+    DesignError,
+    Group,
+    Laser,
+    Outcome,
+    Phase,
+    Seconds,
+    TrialType,
+    expand,
+    parse,
+)
+from dopascope.design.names import in_order
 
+A = (("A",),)
+PIECES = "10 x A tone CS US (CS1) ( ) & > + + - ? @ .. ,gap exp [for [laser ] Phase : | / ;"
 BLOCKING = "Blocking: 10A+ | 10AB+ | B? ; Control: 10C+ | 10AB+ | B?"
 
 
@@ -18,14 +35,19 @@ def trials_of(text, **options):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("AB-", TrialType(("AB",))),
-        ("B>XA+", TrialType(("B", "AX"), 1.0)),
-        ("A+2~0.5@1.5", TrialType(("A",), 2.0, 0.5, 1.5)),
-        ("A+-.5", TrialType(("A",), -0.5)),
-        ("A+0~0@0", TrialType(("A",), 0.0, 0.0, 0.0)),
-        ("B?", TrialType(("B",), probe=True)),
-        ("A+@1.5?", TrialType(("A",), 1.0, time=1.5, probe=True)),
-        ("+?", TrialType((), 1.0, probe=True)),
+        ("AB-", TrialType((("A", "B"),))),
+        ("B>XA+", TrialType((("B",), ("A", "X")), (Outcome(1),))),
+        ("A+2~0.5@1.5", TrialType(A, (Outcome(2, 0.5, Seconds(1.5)),))),
+        ("A+-.5", TrialType(A, (Outcome(-0.5),))),
+        ("A+0~0@0", TrialType(A, (Outcome(0, 0, Seconds(0)),))),
+        ("A?", TrialType(A, probe=True)),
+        ("A+@1.5?", TrialType(A, (Outcome(1, time=Seconds(1.5)),), probe=True)),
+        ("+?", TrialType((), (Outcome(1),), probe=True)),
+        ("tone Light>(CS 1)-", TrialType((("Light", "tone"), ("CS 1",)))),
+        ("A+@1 +2@3", TrialType(A, (Outcome(1, time=Seconds(1)), Outcome(2, time=Seconds(3))))),
+        ("A+@1..3", TrialType(A, (Outcome(1, time=Seconds(0, "uniform", low=1, high=3)),))),
+        ("A-@3[laser -0.5]", TrialType(A, (Outcome(None, 1, Seconds(3), Laser(-0.5)),))),
+        ("A@1[for 2 s, laser =0]-", TrialType(A, marks=(CueMarks("A", 1, 2, Laser(0, True)),))),
     ],
 )
 def test_each_mark_has_its_meaning(text, expected):
@@ -55,7 +77,24 @@ def test_groups_get_default_names_and_may_skip_a_phase():
 @pytest.mark.parametrize(
     ("text", "position", "advice"),
     [
-        ("10A(US", 3, "+ (reward), - (none) or ? (probe)"),
+        ("10A#", 3, "+ (reward), - (none) or ? (probe)"),
+        ("10A(US", 3, "close the name"),
+        ("(<b>)+", 0, "letters, digits"),
+        ("(=1)+", 0, "starting with a letter"),
+        ("reward>A+", 0, "a reward is +"),
+        ("(AB)+/A+/B+", 9, "rename (AB)"),
+        ("10 BELL+", 6, "write bell"),
+        ("10A+ 10B+", 5, "put / between"),
+        ("A++", 2, "give each its time"),
+        ("B@2>A@1+", 4, "later onset"),
+        ("A+[laser 1]", 9, "[laser +1] adds"),
+        ("A+ gap 30", 3, "put a comma"),
+        ("A+, gap 20-40", 10, "20..40"),
+        ("A+, gap 2 min", 10, "in seconds"),
+        ("A+, gap 3, every 4", 11, "one gap or every"),
+        ("A+, gap exp 0", 8, "above 0"),
+        ("A+, gap exp 6 min 9 max 4", 8, "min below max"),
+        ("A+, background every 0", 21, "above 0"),
         ("0A+", 0, "from 1 up"),
         ("2.5A+", 0, "whole number"),
         ("999999999A+", 0, "at most 1,000,000"),
@@ -134,18 +173,49 @@ def test_draws_depend_on_the_seed_but_not_on_what_is_added_later():
     assert (other.order != few.order).any()
 
 
+def maybe(strategy):
+    return st.none() | strategy
+
+
+sizes = st.floats(-1e6, 1e6).map(lambda number: number + 0.0)
+times = st.floats(0.001, 1e3)
+later = st.floats(2e3, 1e6)
+offsets = st.just(0.0) | times
+seconds = (
+    st.builds(Seconds, times)
+    | st.builds(Seconds, offsets, st.just("uniform"), low=offsets, high=later)
+    | st.builds(Seconds, offsets, st.just("exp"), times, low=offsets, high=later | st.just(np.inf))
+    | st.builds(Seconds, offsets, st.just("normal"), times, times, high=later)
+)
+lasers = maybe(st.builds(Laser, sizes, st.booleans()))
+outcomes = (
+    st.tuples(st.builds(Outcome, time=maybe(seconds), laser=lasers))
+    | st.tuples(st.builds(Outcome, sizes, st.floats(0, 1), maybe(seconds), lasers))
+    | st.tuples(*[st.builds(Outcome, sizes, st.floats(0, 1), seconds, lasers)] * 2)
+)
+
+
 @st.composite
 def trial_types(draw):
-    cues = draw(st.lists(st.sampled_from("ABCEZ"), unique=True, max_size=4))
+    names = st.sampled_from([*"ACESUX", "tone", "xAB", "Licht", "CS1", "CS+", "test", "2 kHz"])
+    cues = draw(st.lists(names, unique=True, max_size=4))
     cut = draw(st.integers(0, 4))
-    stages = tuple("".join(sorted(part)) for part in (cues[:cut], cues[cut:]) if part)
-    reward = st.tuples(st.floats(-1e6, 1e6), st.floats(0, 1), st.none() | st.floats(0, 1e6))
-    numbers = [number and number + 0.0 for number in draw(st.just(()) | reward)]
-    return TrialType(stages, *numbers, probe=draw(st.booleans()))
+    stages = tuple(in_order(part) for part in (cues[:cut], cues[cut:]) if part)
+    marks = [
+        CueMarks(cue, draw(maybe(st.just(place))), draw(maybe(times)), draw(lasers))
+        for place, stage in enumerate(stages)
+        for cue in stage
+    ]
+    marked = tuple(each for each in marks if each != CueMarks(each.cue) and draw(st.booleans()))
+    return TrialType(stages, draw(outcomes), draw(st.booleans()), marked)
 
 
 blocks = st.builds(Block, st.integers(1, 999), trial_types())
-full_phases = st.builds(Phase, st.lists(blocks, min_size=1, max_size=3).map(tuple), st.booleans())
+block_lists = st.lists(blocks, min_size=1, max_size=3).map(tuple)
+backgrounds = maybe(st.builds(Background, seconds, sizes, offsets, offsets))
+full_phases = st.builds(
+    Phase, block_lists, st.booleans(), gap=maybe(seconds), background=backgrounds
+) | st.builds(Phase, block_lists, every=seconds)
 phase_lists = st.lists(full_phases | st.just(Phase(())), min_size=1, max_size=3)
 groups = st.builds(
     Group,
@@ -162,7 +232,11 @@ def test_printing_then_parsing_returns_the_design(design):
 
 
 @settings(max_examples=1500, derandomize=True, deadline=None)
-@given(st.text(max_size=20) | st.text("01.AAb++--−?~@>!/|;: \n\r", max_size=12))
+@given(
+    st.text(max_size=20)
+    | st.text("01.AAb++--−?~@>!/|;: \n\r", max_size=12)
+    | st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=8).map("".join)
+)
 def test_any_text_parses_or_gets_a_pointer(text):
     try:
         design = parse(text)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -11,7 +10,8 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 from dopascope import choice, common
 from dopascope.arrays import Floats
 from dopascope.conditioning.timing import Timing
-from dopascope.design import Design, DesignText, TrialType, design_parameter, parse
+from dopascope.design import Design, DesignText, design_parameter, parse
+from dopascope.design.names import written
 from dopascope.parameters import ParameterError, ParameterSet, parameter
 
 Model = Literal["shared", "separate", "kalman", "td"]
@@ -24,18 +24,18 @@ MODELS: dict[Model, str] = {
 _OPTIONS = {str(model): name for model, name in MODELS.items()}
 
 MAX_SALIENCE = 100
-_SALIENCE = re.compile(r"([A-Z]):([0-9]+\.?[0-9]*|\.[0-9]+)")
+_SALIENCE = re.compile(r"\(?([^():]+)\)?:([0-9]+\.?[0-9]*|\.[0-9]+)")
 
 
 def _spell_salience(value: object) -> object:
     if isinstance(value, Mapping):
-        return ",".join(f"{cue}:{level}" for cue, level in value.items())
+        return ",".join(f"{written(cue)}:{level}" for cue, level in value.items())
     return value
 
 
 def _read_salience(text: str) -> dict[str, float]:
     levels: dict[str, float] = {}
-    for entry in ":".join(map(str.strip, text.upper().split(":"))).replace(",", " ").split():
+    for entry in re.findall(r"(?:\([^()]*\)|[^\s,])+", re.sub(r"\s*:\s*", ":", text.upper())):
         match = _SALIENCE.fullmatch(entry)
         if not match or float(match[2]) > MAX_SALIENCE or match[1] in levels:
             raise ValueError(
@@ -141,27 +141,15 @@ class Parameters(ParameterSet):
         design = parse(self.design)
         if self.reward_amount == self.reward_probability == 1:
             return design
-        return design.map_trials(self._scale_reward)
-
-    def _scale_reward(self, trial: TrialType) -> TrialType:
-        if trial.amount is None:
-            return trial
-        return replace(
-            trial,
-            amount=_product(trial.amount, self.reward_amount),
-            probability=_product(trial.probability, self.reward_probability),
-        )
+        return design.map_trials(lambda t: t.scaled(self.reward_amount, self.reward_probability))
 
     @property
     def absent_cues(self) -> list[str]:
         """Those that have a salience, and are not in the design."""
-        return sorted(_read_salience(self.salience).keys() - set(parse(self.design).cues))
+        return sorted(
+            _read_salience(self.salience).keys() - {*map(str.upper, parse(self.design).cues)}
+        )
 
-    def salience_of(self, cues: str) -> Floats:
+    def salience_of(self, cues: tuple[str, ...]) -> Floats:
         levels = _read_salience(self.salience)
-        return np.array([levels.get(cue, 1.0) for cue in cues])
-
-
-def _product(first: float, second: float) -> float:
-    """To 15 digits, so that a label reads 0.3 for 3 × 0.1."""
-    return float(f"{first * second:.15g}") + 0.0
+        return np.array([levels.get(cue.upper(), 1.0) for cue in cues])

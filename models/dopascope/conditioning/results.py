@@ -28,7 +28,7 @@ class GroupResult:
     """`course` holds every run. If learning overflows, it ends before the schedule does."""
 
     model: Model
-    cues: str
+    cues: tuple[str, ...]
     schedule: Schedule
     course: Course
     analytic: Solution | None
@@ -80,7 +80,7 @@ class GroupResult:
                 probed = self.schedule.order[span] == types.index(trial)
                 responses = self.course.response.T[span][probed].reshape(self.runs, -1)
                 summary = map(float, spread(responses.mean(axis=1))[:3])
-                tests.append(Probe(">".join(trial.stages), number, *summary))
+                tests.append(Probe(trial.label, number, *summary))
         return tuple(tests)
 
     def response_to(self, cues: str) -> float:
@@ -104,8 +104,8 @@ class GroupResult:
             "runs": self.runs,
             **{key: column.tolist() for key, column in self._example_trials().items()},
             **nested(summaries, weights=[self.cues]),
-            "analytic_weights": {self.cues: analytic.mean} if analytic else None,
-            "analytic_weights_sd": {self.cues: analytic.sd} if analytic else None,
+            "analytic_weights": {self.cues[0]: analytic.mean} if analytic else None,
+            "analytic_weights_sd": {self.cues[0]: analytic.sd} if analytic else None,
             "example_delta_in_time": self.course.delta_in_time,
             "tests": [test._asdict() for test in self.tests],
         }

@@ -23,14 +23,14 @@ class Course:
     delta_in_time: Floats | None = None  # [trial, step] of the first run, for TD
 
 
-def shared_error(schedule: Schedule, cues: str, params: Parameters) -> Course:
+def shared_error(schedule: Schedule, cues: tuple[str, ...], params: Parameters) -> Course:
     """w_i ← w_i + ε_i x_i (r − Σ_j w_j x_j): Rescorla-Wagner, Dayan & Abbott's equation 9.2."""
     order = _distinct_orders(schedule)
     rates = _rates(schedule, cues, params)
     return _follow_error(schedule, cues, order, _by_trial(rates, order))
 
 
-def separate_errors(schedule: Schedule, cues: str, params: Parameters) -> Course:
+def separate_errors(schedule: Schedule, cues: tuple[str, ...], params: Parameters) -> Course:
     """w_i ← w_i + ε_i x_i (r − w_i). The δ reported is the mean of the present cues' errors."""
     present, rates = _present(schedule, cues), _rates(schedule, cues, params)
     order, reward = _distinct_orders(schedule), schedule.reward.T
@@ -43,14 +43,14 @@ def separate_errors(schedule: Schedule, cues: str, params: Parameters) -> Course
     return Course(weights, response, reward - response / present.sum(axis=0).clip(1)[order])
 
 
-def kalman_filter(schedule: Schedule, cues: str, params: Parameters) -> Course:
+def kalman_filter(schedule: Schedule, cues: tuple[str, ...], params: Parameters) -> Course:
     """w ← w + k (r − w·x), where the gain k follows each weight's uncertainty."""
     order = _distinct_orders(schedule)
     return _follow_error(schedule, cues, order, _kalman_gains(schedule, order, cues, params))
 
 
 def _kalman_gains(
-    schedule: Schedule, order: Ints, cues: str, params: Parameters
+    schedule: Schedule, order: Ints, cues: tuple[str, ...], params: Parameters
 ) -> Iterable[Floats]:
     """C ← C + qI;  k = Cx/(xᵀCx + σ²);  C ← C − k xᵀC. Salience scales a cue's C₀ and q."""
     learns = ~schedule.is_probe
@@ -68,7 +68,9 @@ def _kalman_gains(
         yield gain
 
 
-def _follow_error(schedule: Schedule, cues: str, order: Ints, gains: Iterable[Floats]) -> Course:
+def _follow_error(
+    schedule: Schedule, cues: tuple[str, ...], order: Ints, gains: Iterable[Floats]
+) -> Course:
     """w ← w + gain × (r − w·x), with a gain [cue, run] for each trial."""
     # One block for all results: with many runs, fresh memory costs more than the sums do.
     block = np.empty((len(order) + 1, len(cues) + 2, len(schedule.order)))
@@ -100,12 +102,12 @@ def _by_trial(table: Floats, order: Ints) -> Iterable[Floats]:
     return (table.take(kinds, axis=1, mode="wrap") for kinds in order)
 
 
-def _present(schedule: Schedule, cues: str) -> Floats:
+def _present(schedule: Schedule, cues: tuple[str, ...]) -> Floats:
     """x as [cue, trial type]."""
     return np.array([[cue in trial.cues for trial in schedule.types] for cue in cues], dtype=float)
 
 
-def _rates(schedule: Schedule, cues: str, params: Parameters) -> Floats:
+def _rates(schedule: Schedule, cues: tuple[str, ...], params: Parameters) -> Floats:
     """ε_i x_i as [cue, trial type], and 0 on a probe."""
     rates = params.learning_rate * params.salience_of(cues)
     return rates[:, None] * _present(schedule, cues) * ~schedule.is_probe

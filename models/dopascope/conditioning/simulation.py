@@ -12,11 +12,11 @@ from dopascope.conditioning.results import GroupResult
 from dopascope.conditioning.rules import Course
 from dopascope.conditioning.temporal import temporal_difference
 from dopascope.conditioning.timing import Timing
-from dopascope.design import Design, Schedule
+from dopascope.design import Design, Schedule, compound
 from dopascope.design.schedule import expand_group
 from dopascope.engine import RUNAWAY
 
-_RULES: dict[Model, Callable[[Schedule, str, Parameters], Course]] = {
+_RULES: dict[Model, Callable[[Schedule, tuple[str, ...], Parameters], Course]] = {
     "shared": rules.shared_error,
     "separate": rules.separate_errors,
     "kalman": rules.kalman_filter,
@@ -82,7 +82,7 @@ def simulate(params: Parameters) -> Run:
     ]
     results = {
         model: tuple(
-            _train(model, schedule, schedule.group.cues or design.cues[0], params)
+            _train(model, schedule, schedule.group.cues or design.cues[:1], params)
             for schedule in schedules
         )
         for model in params.models
@@ -90,7 +90,9 @@ def simulate(params: Parameters) -> Run:
     return Run(params, design, results)
 
 
-def _train(model: Model, schedule: Schedule, cues: str, params: Parameters) -> GroupResult:
+def _train(
+    model: Model, schedule: Schedule, cues: tuple[str, ...], params: Parameters
+) -> GroupResult:
     with np.errstate(all="ignore"):
         course = _until_runaway(_RULES[model](schedule, cues, params))
     analytic = None
@@ -117,7 +119,7 @@ def _overshoot(group: GroupResult, params: Parameters) -> str | None:
     taught = [trial.cues for trial in group.schedule.types if trial.cues and not trial.probe]
     if group.model == "kalman" or not taught:
         return None
-    together = list("".join(taught)) if group.model == "separate" else taught
+    together = [(cue,) for cues in taught for cue in cues] if group.model == "separate" else taught
     rate, cues = max((params.learning_rate * params.salience_of(c).sum(), c) for c in together)
     limit = 1 if group.model == "td" else 2
     stopped = group.trials < group.schedule.group.trials
@@ -126,6 +128,6 @@ def _overshoot(group: GroupResult, params: Parameters) -> str | None:
         return None
     stop = f" The run stops after trial {group.trials}, before it passes 1e100." if stopped else ""
     return (
-        f"on {cues} trials ε × salience adds up to {rate:.4g}, so each update overshoots.{stop} "
-        f"Lower ε or salience until that is below {limit}."
+        f"on {compound(cues)} trials ε × salience adds up to {rate:.4g}, so each update "
+        f"overshoots.{stop} Lower ε or salience until that is below {limit}."
     )

@@ -11,7 +11,7 @@ from dopascope.conditioning.timing import Timing
 from dopascope.design import Schedule, parse
 
 
-def temporal_difference(schedule: Schedule, cues: str, params: Parameters) -> Course:
+def temporal_difference(schedule: Schedule, cues: tuple[str, ...], params: Parameters) -> Course:
     """A cue's weight is its first lag's: the value that its onset brings.
 
     The response is v as the last cue comes on, and a trial's δ is δ when its reward is due.

@@ -1,205 +1,167 @@
-"""Read a design from text.
+"""Read a design from text. A near miss gets advice that leads to the experiment that was meant.
 
-The grammar accepts a little more than is valid, so that a near miss gets advice of its own.
+design   = group {(";" | new line) group}
+group    = [name ":"] phase {"|" phase}
+phase    = [["!"] block {"/" block} {"," setting}]
+block    = [count] [cues {">" cues}] ("-" | reward {reward}) ["?"]
 """
 
 import re
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
-
+from dopascope.design import habits, read_time
 from dopascope.design.errors import DesignError
-from dopascope.design.structure import Block, Design, Group, Phase, TrialType, default_name
+from dopascope.design.names import HEADINGS
+from dopascope.design.read_trial import TrialReader
+from dopascope.design.scanner import LETTER, Scanner
+from dopascope.design.structure import Design, Group, Phase, default_name
 
-MAX_TRIALS = 1_000_000
 MAX_GROUPS = 12
 MAX_NAME = 60
-MAX_NUMBER = 1_000_000
 
-_GRAMMAR = r"""
-    start: group (_NEXT_GROUP group)*
-    group: [NAME] phase ("|" phase)*
-    phase: [SHUFFLE] (block ("/" block)*)?
-    block: [NUMBER] cues [outcome] [PROBE]
-         | [NUMBER] no_cues outcome [PROBE]
-    cues: CUE+ (THEN CUE+)*
-    no_cues:
-    outcome: MINUS | PLUS [[MINUS] NUMBER] ["~" NUMBER] ["@" NUMBER]
-
-    NAME.2: /[^\s:;|][^:;|\n]*:(\s*\n(?![^:;|\n]*:))?/
-    _NEXT_GROUP: /[;\n]/
-    NUMBER: /[0-9]+\.?[0-9]*|\.[0-9]+/
-    CUE: /[A-Za-z]/
-    MINUS: /[-−–—‐‑]/
-    PLUS: "+"
-    THEN: ">"
-    SHUFFLE: "!"
-    PROBE: "?"
-    %ignore /[^\S\n]+/
-"""
-
-_TRIAL_BEFORE_NAME = re.compile(r"!?[0-9]+[A-Za-z>]+[-+?](?=\s+[^\s:])")
-_LOST_PLUS = "In a link, write + as %2B."
-_NEEDS_OUTCOME = "end the trial with + (reward), - (none) or ? (probe), as in 10A+."
+# A name's trials may start on the next line.
+_NAME = r"([^\s:;|][^:;|\n]*):(\s*\n(?![^:;|\n]*:))?"
+_TRIAL_BEFORE_NAME = re.compile(r"!?[0-9]+ ?[A-Za-z>&]+[-+?](?=[\s/,]+[^\s:])")
+# Words before a phase's trials, with a colon or without.
+_HEADING = (
+    rf"({LETTER}[\w ]*):"
+    rf"|({LETTER}[\w ]{{0,{MAX_NAME}}}?) +(?=!?[0-9]+ ?[x×]? ?({LETTER}|\()[^0-9:;|\n]*[-+?−])"
+    rf"|((?=.[a-z])(?i:{HEADINGS})(?: [0-9]+)?) +(?={LETTER}|[(!])"
+)
+_PHASE_NAME = re.compile(r"(?i:phase|stage) ?([0-9]+|[IV]+)\b.*")
+_PHASE_END = r"[|;\n]|\Z"
+_TRIALS = rf"(?s:(?!{read_time.SETTING})[^|;\n])*"
 _SEPARATE = "put / between trial types, | between phases or ; between groups."
-# What to write after each kind of token, when what follows it makes no sense.
-_ADVICE_AFTER = {
-    "CUE": _NEEDS_OUTCOME,
-    "THEN": "write the cue that comes next, as in B>A+.",
-    "TILDE": "write a probability from 0 to 1, as in A+~0.5.",
-    "AT": "write the reward's time in seconds, as in A+@1.5.",
-    "PROBE": _SEPARATE,
-}
-
-_Node = Tree[Token]
 
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> Design:
     """The design that `text` spells, or a `DesignError`. Nothing is expanded."""
-    try:
-        tree = _parser().parse(text)
-    except UnexpectedInput as error:
-        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        sound = text if ended else text[: error.pos_in_stream]
-        raise _explain(text, _parser().parse_interactive(sound).exhaust_lexer()) from None
-    return _Reader(text).design(tree)
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
-
-
-def _explain(text: str, read: list[Token]) -> DesignError:
-    """The mistake that comes right after the tokens in `read`."""
-    end = _end(read[-1]) if read else 0
-    position = len(text) - len(text[end:].lstrip(" \t"))
-    found = text[position : position + 1]
-    second, last = ["", "", *(token.type for token in read)][-2:]
-    in_reward = last == "PLUS" or (last == "NUMBER" and second in ("PLUS", "MINUS", "TILDE", "AT"))
-    if found == ":":
-        advice = "a name goes first in its group, as in 10A+ ; Control: 10B+."
-    elif last == "MINUS" and second == "PLUS":
-        advice = "write the size of the punishment, as in A+-1, or use A+~0.5 for partial reward."
-    elif last == "MINUS" and found in tuple(".0123456789~@"):
-        advice = f"- means no reward. For punishment write A+-1; otherwise {_SEPARATE}"
-    elif in_reward and re.match(r"[~@%]|,[0-9]+(?![0-9]*\s*[A-Za-z])", text[position:]):
-        advice = "write the amount, probability and time in that order, as in A+2~0.5@1.5."
-    elif in_reward or last == "MINUS":
-        advice = _SEPARATE
-    else:
-        advice = _ADVICE_AFTER.get(last, "write a trial such as 10AB+: count, cues, then + or -.")
-    if last in ("CUE", "NUMBER") and not in_reward and position > end:
-        return DesignError(text, end, f"{advice} {_LOST_PLUS}")
-    return DesignError(text, position, advice)
+    return _Reader(text).design()
 
 
 class _Reader:
-    """Builds a design from its parse tree, and checks what the grammar cannot."""
-
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.trials = 0
+        self.scanner = Scanner(text)
+        self.trials = TrialReader(self.scanner)
+        self.groups: list[Group] = []
 
-    def mistake(self, token: Token, advice: str) -> DesignError:
-        return DesignError(self.text, token.start_pos or 0, advice)
+    def design(self) -> Design:
+        scanner = self.scanner
+        while not scanner.sees(r"\Z"):
+            if not scanner.take(r"(\||[^\S\n])*([;\n]|\Z)"):  # Blank lines are not groups.
+                self.groups.append(self.group())
+        if not self.groups:
+            raise scanner.mistake("write at least one trial, such as 10A+.", 0)
+        return Design(tuple(self.groups))
 
-    def design(self, tree: _Node) -> Design:
-        groups: list[Group] = []
-        for node in _parts(tree):
-            if first := next(node.scan_values(bool), None):  # Blank lines are not groups.
-                groups.append(self.group(node, first, groups))
-                if len(groups) > 1 and first.type != "NAME":
-                    self.refuse_wrapped_line(first, groups)
-        if not groups:
-            raise DesignError(self.text, 0, "write at least one trial, such as 10A+.")
-        return Design(tuple(groups))
-
-    def refuse_wrapped_line(self, first: Token, groups: list[Group]) -> None:
-        """A line break beside a | may start a group, or carry on the one above."""
-        before = re.sub(r"[^\S\n]", "", self.text[: first.start_pos])
-        gap = before[len(before.rstrip("|;\n")) :]
-        if ";" in gap:
-            return
-        *_, above, group = groups
-        is_unnamed = above.name == default_name(len(groups) - 2)
-        is_control = is_unnamed and len(above.phases) == len(group.phases)
-        if "|\n" in gap or ("\n|" in gap and not is_control):
-            advice = "join this line to the one above or, if it is a new group, give it a name."
-            raise self.mistake(first, advice)
-
-    def group(self, node: _Node, first: Token, earlier: list[Group]) -> Group:
-        label, *phases = _parts(node)
-        name = " ".join(label.rstrip()[:-1].split()) if label else default_name(len(earlier))
-        if len(earlier) == MAX_GROUPS:
-            raise self.mistake(first, f"use at most {MAX_GROUPS} groups.")
-        if len(name) > MAX_NAME or not name.isprintable():
-            raise self.mistake(first, f"write a name of at most {MAX_NAME} visible characters.")
-        if trial := _TRIAL_BEFORE_NAME.match(label or ""):
-            position = (first.start_pos or 0) + trial.end()
-            raise DesignError(self.text, position, "put ; between groups.")
-        if any(name == group.name for group in earlier):
-            raise self.mistake(first, "give this group a name that no other group has.")
-        group = Group(name, tuple(self.phase(phase) for phase in phases))
+    def group(self) -> Group:
+        scanner = self.scanner
+        first = len(scanner.text) - len(re.sub(r"^[|\s]*", "", scanner.text[scanner.start :]))
+        if len(self.groups) == MAX_GROUPS:
+            raise scanner.mistake(f"use at most {MAX_GROUPS} groups.", first)
+        label = scanner.take(_NAME)
+        name = self.name(label) if label else default_name(len(self.groups))
+        if any(name == group.name for group in self.groups):
+            raise scanner.mistake("give this group a name that no other group has.", first)
+        after_name = scanner.end
+        phases = [self.phase(name if label else "", is_first=True)]
+        while scanner.take(r"\|"):
+            phases.append(self.phase())
+        group = Group(name, tuple(phases))
         if not group.trials:
-            raise DesignError(self.text, _end(first), "write this group's trials, such as 10A+.")
+            scanner.take(r"\n\s*")
+            if scanner.sees(_PHASE_NAME.pattern):
+                self.refuse_heading(name, is_first=True)
+            raise scanner.mistake("write this group's trials, such as 10A+.", after_name)
+        if self.groups and label:
+            self.refuse_phase_as_group(group, first)
+        elif self.groups:
+            self.refuse_wrapped_line(group, first)
         return group
 
-    def phase(self, node: _Node) -> Phase:
-        shuffle, *blocks = _parts(node)
-        if shuffle and not blocks:
-            advice = "write the trials to shuffle, as in !10A+/10B-."
-            raise DesignError(self.text, _end(shuffle), advice)
-        return Phase(tuple(self.block(block) for block in blocks), shuffled=bool(shuffle))
+    def name(self, label: re.Match[str]) -> str:
+        name = " ".join(label[1].split())
+        if len(name) > MAX_NAME or not name.isprintable():
+            advice = f"write a name of at most {MAX_NAME} visible characters."
+            raise self.scanner.mistake(advice, label.start())
+        if trial := _TRIAL_BEFORE_NAME.match(label[1]):
+            raise self.scanner.mistake("put ; between groups.", label.start() + trial.end())
+        return name
 
-    def block(self, node: _Node) -> Block:
-        count, cues, outcome, probe = _parts(node)
-        if not outcome and not probe:
-            end = _end(cues.children[-1])
-            hint = f" {_LOST_PLUS}" if self.text[end : end + 1] == " " else ""
-            raise DesignError(self.text, end, _NEEDS_OUTCOME + hint)
-        first = next(node.scan_values(bool))
-        repeats = float(count or 1)
-        self.trials += int(min(repeats, MAX_TRIALS + 1))
-        if self.trials > MAX_TRIALS:
-            raise self.mistake(first, f"use fewer trials: a design has at most {MAX_TRIALS:,}.")
-        if repeats < 1 or not repeats.is_integer():
-            raise self.mistake(first, "write a whole number of trials from 1 up, as in 10A+.")
-        stages = self.stages(cues.children)
-        if not outcome or outcome.children[0].type == "MINUS":
-            return Block(int(repeats), TrialType(stages, probe=bool(probe)))
-        _, minus, amount, chance, time = outcome.children
-        size = self.number(amount, MAX_NUMBER, "an amount") if amount else 1.0
-        trial = TrialType(
-            stages,
-            amount=-size if minus and size else size,
-            probability=self.number(chance, 1, "a probability") if chance else 1.0,
-            time=self.number(time, MAX_NUMBER, "a time in seconds") if time else None,
-            probe=bool(probe),
-        )
-        return Block(int(repeats), trial)
+    def refuse_phase_as_group(self, group: Group, first: int) -> None:
+        above = self.groups[-1]
+        numbered = _PHASE_NAME.fullmatch(group.name) and _PHASE_NAME.fullmatch(above.name)
+        if numbered or (group.name.lower() == "test" and all(t.probe for t in group.types)):
+            joined = " | ".join(map(str, above.phases + group.phases))
+            reason = "a name starts a new group of untrained animals, and phases have no names"
+            raise self.scanner.mistake(f"{reason}: write “{joined}”.", first)
 
-    def stages(self, tokens: list[Token]) -> tuple[str, ...]:
-        spelled = ""
-        for token in tokens:
-            if token.type == "CUE" and token.upper() in spelled:
-                advice = f"write {token.upper()} only once in a trial: each letter is one cue."
-                raise self.mistake(token, advice)
-            spelled += token.upper()
-        return tuple("".join(sorted(stage)) for stage in spelled.split(">") if stage)
+    def refuse_wrapped_line(self, group: Group, first: int) -> None:
+        """A line break beside a | may start a group, or carry on the one above."""
+        before = re.sub(r"[^\S\n]", "", self.scanner.text[:first])
+        gap = before[len(before.rstrip("|;\n")) :]
+        above = self.groups[-1]
+        is_unnamed = above.name == default_name(len(self.groups) - 1)
+        is_control = is_unnamed and len(above.phases) == len(group.phases)
+        if ";" not in gap and ("|\n" in gap or ("\n|" in gap and not is_control)):
+            advice = "join this line to the one above or, if it is a new group, give it a name."
+            raise self.scanner.mistake(advice, first)
 
-    def number(self, token: Token, most: int, what: str) -> float:
-        if float(token) > most:
-            raise self.mistake(token, f"write {what} from 0 to {most:,}.")
-        return float(token)
+    def phase(self, name: str = "", is_first: bool = False) -> Phase:
+        if self.scanner.sees(_PHASE_END):
+            return Phase(())
+        self.refuse_heading(name, is_first)
+        self.refuse_habits()
+        return self.filled_phase()
 
+    def refuse_heading(self, name: str, is_first: bool) -> None:
+        scanner = self.scanner
+        if not (heading := scanner.take(_HEADING)):
+            return
+        words = heading[0].rstrip(": ")
+        trials = scanner.expect(r"[^|;\n:]*(?![^|;\n]*:)|[^\s:]*|", "")[0].strip() or "10A+"
+        if is_first and not name:
+            advice = f"a group's name ends with a colon: write “{words}: {trials}”."
+        elif is_first:
+            advice = f"phases have no names: write “{name}: {trials}”, with | between phases."
+        else:
+            advice = f"phases have no names: write “| {trials}”."
+            if not re.match(r"(?i)phase|stage|test|probe|train|extinction|day", words):
+                advice += f" A name goes first in its group: “; {words}: {trials}” starts one."
+        raise scanner.mistake(advice, heading.start() + len(words))
 
-def _parts(node: _Node) -> list[Any]:
-    """A rule's tokens and subtrees in the grammar's order, with None for a part left out."""
-    return node.children
+    def refuse_habits(self) -> None:
+        scanner = self.scanner
+        trials = scanner.sees(_TRIALS)
+        if not trials or not (correction := habits.correct(trials[0].rstrip(), scanner.text)):
+            return
+        try:
+            _Reader(correction.text).filled_phase()
+        except DesignError:
+            advice = f"{correction.reason}, as in 10 tone & (CS1)+."
+        else:
+            advice = f"{correction.reason}: write “{correction.text}”."
+        raise scanner.mistake(advice, trials.start() + correction.position)
 
-
-def _end(token: Token) -> int:
-    return token.end_pos or 0
+    def filled_phase(self) -> Phase:
+        scanner = self.scanner
+        shuffled = bool(scanner.take("!"))
+        if shuffled and scanner.sees(_PHASE_END):
+            raise scanner.mistake("write the trials to shuffle, as in !10A+/10B-.", scanner.end)
+        blocks = [self.trials.block()]
+        while scanner.take("/"):
+            blocks.append(self.trials.block())
+        settings = read_time.settings(scanner)
+        if scanner.sees(_PHASE_END):
+            return Phase(tuple(blocks), shuffled, **settings)
+        if settings:
+            example = "10A+/10B-, gap 3 + exp 30 max 90, background every 6"
+            raise scanner.mistake(f"end the phase with its settings, in seconds: {example}.")
+        if scanner.sees(read_time.SETTING.removeprefix(",")):
+            raise scanner.mistake("put a comma before a setting, as in 10A+, gap 30.")
+        if scanner.sees(":"):
+            raise scanner.mistake("a name goes first in its group, as in 10A+ ; Control: 10B+.")
+        if blocks[-1].trial.cues and scanner.sees(rf"({LETTER}+|\([^()]*\))[+?]"):
+            raise scanner.mistake(f"{_SEPARATE} A compound has one outcome, as in 10AB+.")
+        raise scanner.mistake(_SEPARATE)

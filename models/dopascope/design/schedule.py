@@ -6,13 +6,15 @@ from itertools import accumulate
 import numpy as np
 
 from dopascope.arrays import Bools, Floats, Ints
-from dopascope.design.structure import Design, Group, Phase, TrialType
+from dopascope.design.structure import Design, Group, Phase
+from dopascope.design.trial import TrialType
 
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
     """One group's trials, probes included. Trial t of run n is `types[order[n, t]]`.
 
+    `rewarded` and `reward` speak of each trial's first outcome.
     Phase p holds the trials from `phase_bounds[p]` up to `phase_bounds[p + 1]`, counted from 0.
     """
 

@@ -1,48 +1,13 @@
 """What a design is made of. `str` of each part is its notation, and sizes need no expansion."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-
-@dataclass(frozen=True)
-class TrialType:
-    """Cues in order of onset, then the outcome: `B>AX+2` has the stages ("B", "AX").
-
-    `amount` is None when there is no reward, and negative for punishment. `time` is in seconds
-    from the trial's start, or None for the lesson's usual time. A probe teaches nothing.
-    """
-
-    stages: tuple[str, ...]
-    amount: float | None = None
-    probability: float = 1.0
-    time: float | None = None
-    probe: bool = False
-
-    @property
-    def cues(self) -> str:
-        return "".join(self.stages)
-
-    @property
-    def reward_chance(self) -> float:
-        return 0.0 if self.amount is None else self.probability
-
-    @property
-    def expected_reward(self) -> float:
-        return (self.amount or 0.0) * self.probability
-
-    def __str__(self) -> str:
-        if self.amount is None:
-            outcome = "" if self.probe and self.stages else "-"
-        else:
-            outcome = (
-                f"+{_spell('', self.amount, 1)}{_spell('~', self.probability, 1)}"
-                f"{_spell('@', self.time, None)}"
-            )
-        return f"{'>'.join(self.stages)}{outcome}{'?' if self.probe else ''}"
+from dopascope.design.names import in_order
+from dopascope.design.seconds import Seconds, decimal
+from dopascope.design.trial import TrialType
 
 
 class Block(NamedTuple):
@@ -52,15 +17,43 @@ class Block(NamedTuple):
     trial: TrialType
 
     def __str__(self) -> str:
-        return f"{self.repeats if self.repeats > 1 else ''}{self.trial}"
+        if self.repeats == 1:
+            return str(self.trial)
+        first = self.trial.cues[:1]
+        return f"{self.repeats}{' ' if first and len(first[0]) > 1 else ''}{self.trial}"
+
+
+@dataclass(frozen=True)
+class Background:
+    """Rewards that come `interval` apart, whatever the trials do.
+
+    None comes in the `before` seconds that lead up to a cue's onset, or the `after` that follow.
+    """
+
+    interval: Seconds
+    amount: float = 1.0
+    before: float = 0.0
+    after: float = 0.0
+
+    def __str__(self) -> str:
+        amount = "" if self.amount == 1 else f" +{decimal(self.amount)}"
+        quiet = f" except {decimal(self.before)} before and {decimal(self.after)} after cues"
+        return f"background{amount} every {self.interval}{quiet * bool(self.before or self.after)}"
 
 
 @dataclass(frozen=True)
 class Phase:
-    """Blocks that are interleaved evenly, or shuffled. A phase may be empty."""
+    """Blocks that are interleaved evenly, or shuffled. A phase may be empty.
+
+    `gap` runs from a trial's end to the next one's start. `every` runs from start to start, so
+    that trials may overlap. At most one is set; with neither, the lesson's usual gap holds.
+    """
 
     blocks: tuple[Block, ...]
     shuffled: bool = False
+    gap: Seconds | None = None
+    every: Seconds | None = None
+    background: Background | None = None
 
     @property
     def trials(self) -> int:
@@ -69,11 +62,22 @@ class Phase:
     @property
     def is_random(self) -> bool:
         types = {block.trial for block in self.blocks}
-        mixed = self.shuffled and len(types) > 1
-        return mixed or any(0 < trial.reward_chance < 1 for trial in types)
+        times = (self.gap, self.every, self.background and self.background.interval)
+        return (
+            (self.shuffled and len(types) > 1)
+            or any(trial.is_random for trial in types)
+            or any(time and time.fixed is None for time in times)
+        )
+
+    @property
+    def settings(self) -> list[str]:
+        """What follows the trials, each after a comma."""
+        parts = {"gap ": self.gap, "every ": self.every, "": self.background}
+        return [f"{word}{part}" for word, part in parts.items() if part]
 
     def __str__(self) -> str:
-        return f"{'!' if self.shuffled else ''}{'/'.join(map(str, self.blocks))}"
+        trials = f"{'!' if self.shuffled else ''}{'/'.join(map(str, self.blocks))}"
+        return ", ".join([trials, *self.settings])
 
 
 @dataclass(frozen=True)
@@ -94,8 +98,8 @@ class Group:
         return tuple(dict.fromkeys(block.trial for phase in self.phases for block in phase.blocks))
 
     @cached_property
-    def cues(self) -> str:
-        return "".join(sorted({cue for trial in self.types for cue in trial.cues}))
+    def cues(self) -> tuple[str, ...]:
+        return in_order(cue for trial in self.types for cue in trial.cues)
 
     @property
     def is_random(self) -> bool:
@@ -113,8 +117,8 @@ class Design:
         return sum(group.trials for group in self.groups)
 
     @cached_property
-    def cues(self) -> str:
-        return "".join(sorted({cue for group in self.groups for cue in group.cues}))
+    def cues(self) -> tuple[str, ...]:
+        return in_order(cue for group in self.groups for cue in group.cues)
 
     @cached_property
     def stages(self) -> int:
@@ -130,7 +134,7 @@ class Design:
 
         def changed(phase: Phase) -> Phase:
             blocks = tuple(Block(repeats, change(trial)) for repeats, trial in phase.blocks)
-            return Phase(blocks, phase.shuffled)
+            return replace(phase, blocks=blocks)
 
         return Design(
             tuple(Group(group.name, tuple(map(changed, group.phases))) for group in self.groups)
@@ -146,10 +150,3 @@ class Design:
 
 def default_name(index: int) -> str:
     return f"Group {index + 1}"
-
-
-def _spell(mark: str, number: float | None, default: float | None) -> str:
-    """Never with an exponent, whose `e` would be read as a cue."""
-    if number is None or number == default:
-        return ""
-    return mark + np.format_float_positional(number, trim="-")

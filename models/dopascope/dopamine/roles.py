@@ -43,11 +43,11 @@ def unpredicted(responses: Responses) -> Response:
 
 
 def omitted(responses: Responses) -> Response:
-    cues = trained(responses).trial.cues
+    trial = trained(responses).trial
     return _last(
         responses,
-        f"the trained cue without its reward, as in {cues}?",
-        lambda each: each.trial.cues == cues and not each.trial.reward_chance,
+        f"the trained cue without its reward, as in {trial.label}?",
+        lambda each: each.trial.cues == trial.cues and not each.trial.reward_chance,
     )
 
 
@@ -69,7 +69,7 @@ def late(responses: Responses) -> Response:
 
 def probe(responses: Responses, cues: str) -> Response:
     return _last(
-        responses, f"the probe {cues}?", lambda each: each.trial.probe and each.trial.cues == cues
+        responses, f"the probe {cues}?", lambda each: each.trial.probe and each.trial.label == cues
     )
 
 

@@ -63,7 +63,10 @@ def _bars(cell: Cell, run: Run, bars: list[_Bar], places: list[float]) -> None:
     cell.bars(
         [test.mean for test in tests],
         places,
-        [cue_colour(run, test.cues) if len(test.cues) == 1 else palette.MUTED for test in tests],
+        [
+            cue_colour(run, test.cues) if test.cues in run.design.cues else palette.MUTED
+            for test in tests
+        ],
         orientation="h",
         width=0.62,
     )

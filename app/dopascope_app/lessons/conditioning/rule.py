@@ -69,7 +69,7 @@ def worked(group: GroupResult, params: Parameters) -> list[Formula]:
     else:
         sums = [" + ".join(f"w({cue})" for cue in trial.cues) or "0" for trial in types]
         step = "gain × δ" if group.model == "kalman" else scaled
-    shown = by_type([">".join(trial.stages) or "no cue" for trial in types])
+    shown = by_type([trial.label or "no cue" for trial in types])
     parts: list[Term | str] = [
         Term("", text("{0}, trial {1}", group.name, by_frame(trials[latest] + 1)), shown),
         Term("δ", "when due" if group.model == "td" else "error", error, palette.DELTA),

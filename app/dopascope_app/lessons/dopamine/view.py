@@ -6,6 +6,7 @@ import numpy as np
 
 from dopascope import dopamine
 from dopascope.arrays import Floats, Ints
+from dopascope.design import compound
 from dopascope.dopamine.animal import Animal, Response
 from dopascope.parameters import parameter
 from dopascope_app.figures import palette
@@ -38,14 +39,14 @@ class Training(NamedTuple):
 
     @property
     def name(self) -> str:
-        return ">".join(self.response.trial.stages) or "no cue"
+        return self.response.trial.label or "no cue"
 
 
 def trainings(run: dopamine.Run) -> list[Training]:
     """The cues that are met more than once, or all of them if none is."""
-    by_cue: dict[tuple[Animal, tuple[str, ...]], list[Response]] = {}
+    by_cue: dict[tuple[Animal, str], list[Response]] = {}
     for response in [each for each in run.responses if not each.trial.probe] or run.responses:
-        by_cue.setdefault((response.animal, response.trial.stages), []).append(response)
+        by_cue.setdefault((response.animal, response.trial.label), []).append(response)
     found = [
         Training(
             max(responses, key=lambda each: len(each.trials)),
@@ -68,10 +69,10 @@ def in_group(run: dopamine.Run, response: Response) -> str:
 def events(response: Response) -> list[Event]:
     """The cues, and the reward or the time when it is due."""
     timing, time_step = response.timing, response.animal.params.time_step
-    onsets: dict[int, str] = {}
+    onsets: dict[int, list[str]] = {}
     for cue in timing.cues:
-        onsets[cue.onset] = onsets.get(cue.onset, "") + cue.name
-    marks = [(name, step, palette.STIMULUS) for step, name in onsets.items()]
+        onsets.setdefault(cue.onset, []).append(cue.name)
+    marks = [(compound(names), step, palette.STIMULUS) for step, names in onsets.items()]
     if timing.trial.reward_chance:
         outcome = "punishment" if timing.trial.expected_reward < 0 else "reward"
         marks.append((outcome, timing.reward_step, palette.REWARD))
