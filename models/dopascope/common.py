@@ -89,3 +89,26 @@ def kernel_time(default: float = Readout.kernel_time) -> float:
         bounds=(0, 100),
         slider=(0, 1, 0.01),
     )
+
+
+def time_step(default: float) -> float:
+    return parameter(
+        default,
+        "Time step",
+        symbol="Δt",
+        unit="s",
+        about="The time from one step to the next.",
+        bounds=(1e-3, 100),
+        slider=(0.05, 1, 0.05),
+    )
+
+
+def microstimulus_width(default: float) -> float:
+    return parameter(
+        default,
+        "Microstimulus width",
+        symbol="σ",
+        about="How broadly a feature is tuned to the height of the fading memory.",
+        bounds=(1e-4, 100),
+        slider=(0.01, 0.3, 0.01),
+    )

@@ -1,12 +1,25 @@
 """Features x(t) for linear TD, stored by the few that are active at each step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from dopascope.arrays import Floats, Ints
+from dopascope.experience.events import count_through
+
+
+class Lines(NamedTuple):
+    """Stimuli that each show on the steps after `onset`, up to and including `end`.
+
+    Their weights start at `first`. After `reach` steps they stay on the same tap or row.
+    """
+
+    onset: Ints
+    end: Ints
+    first: Ints
+    reach: Ints | int
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +27,9 @@ class Features:
     """Entry k shows `amplitude[k] * basis[row[k]]` to the weights from `first[k]` on.
 
     Steps are numbered through all episodes. Step t has the entries `bounds[t]` to `bounds[t + 1]`.
+
+    Hours of continuous time are stored by stretches instead, of `span[t]` steps each. Within one,
+    entry k moves on a tap or a row of the basis with each step, `moves[k]` times at most.
     """
 
     shape: tuple[int, int, int]  # episodes, steps, weights
@@ -22,6 +38,8 @@ class Features:
     amplitude: Floats
     row: Ints
     basis: Floats
+    span: Ints
+    moves: Ints
 
     @classmethod
     def of(
@@ -52,7 +70,32 @@ class Features:
                 raise IndexError("a feature lies outside the weights or the basis")
         if basis.shape[1] == 1:
             amplitudes, rows, basis = amplitudes * basis[rows, 0], 0 * rows, np.ones((1, 1))
-        return cls(shape, bounds, first[by_step], amplitudes, rows, basis)
+        span = np.ones(steps, dtype=np.int64)
+        return cls(shape, bounds, first[by_step], amplitudes, rows, basis, span, 0 * rows)
+
+    @classmethod
+    def of_lines(cls, ends: Ints, weights: int, lines: Lines, basis: Floats | None = None) -> Self:
+        """One episode, in stretches whose last steps are `ends`. Each line must start at one.
+
+        >>> cue = Lines(onset=np.array([2]), end=np.array([9]), first=np.array([0]), reach=4)
+        >>> taps = Features.of_lines(np.array([2, 5, 9]), 5, cue)
+        >>> taps.span.tolist(), taps.first.tolist(), taps.moves.tolist()
+        ([3, 3, 4], [0, 3], [4, 1])
+        """
+        starts, stops = np.searchsorted(ends, [lines.onset, lines.end.clip(max=ends[-1])])
+        line, rank = count_through(stops - starts)
+        by_stretch = np.argsort(starts[line] + rank, kind="stable")
+        line, before = line[by_stretch], (starts[line] + rank)[by_stretch]
+        reach = np.broadcast_to(lines.reach, starts.shape)[line]
+        moved = np.minimum(ends[before] - lines.onset[line], reach)
+        shape, first = (1, len(ends), weights), lines.first[line]
+        # Placed at the ends of their lines first, for `of` to check that all of each line fits.
+        if basis is None:
+            placed = cls.of(shape, before + 1, first + reach)
+            placed = replace(placed, first=first + moved)
+        else:
+            placed = replace(cls.of(shape, before + 1, first, 1.0, reach, basis), row=moved)
+        return replace(placed, span=np.diff(ends, prepend=-1), moves=reach - moved)
 
     @classmethod
     def dense(cls, features: Floats) -> Self:
@@ -71,6 +114,8 @@ class Features:
     def recur(self) -> bool:
         """Whether an episode may show a weight twice. A delay line's never does."""
         _, steps, weights = self.shape
+        if self.span.max() > 1:
+            return True
         visits = np.bincount(self.step // steps * weights + self.first)
         return self.basis.shape[1] > 1 or bool(visits.max(initial=0) > 1)
 

@@ -24,7 +24,10 @@ _FAINTEST = 1e-150
 
 @dataclass(frozen=True, eq=False)
 class Episodes:
-    """Each kind of episode, with arrays as [episode, step]. Unless NaN, `clamp` replaces δ."""
+    """Each kind of episode, with arrays as [episode, step]. Unless NaN, `clamp` replaces δ.
+
+    If the features come in stretches, so do these arrays. Each speaks of its stretch's last step.
+    """
 
     features: Features
     reward: Floats
@@ -36,7 +39,8 @@ class Episodes:
     def of(cls, experience: Experience, time_step: float, features: Features) -> Self:
         """Rewards, lasers and probes on the features' steps. A probe lasts until the next trial."""
         shape = features.shape[:2]
-        at = (experience.trial * experience.isolated, experience.step_of(time_step))
+        stretch = np.searchsorted(features.span.cumsum(), experience.step_of(time_step), "right")
+        at = (experience.trial * experience.isolated, stretch)
         reward, clamp = np.zeros(shape), None
         np.add.at(reward, at, experience.size)
         if experience.laser_adds is not None:
@@ -84,7 +88,7 @@ def learn(
     2(1 − τ)ε otherwise. `salience` scales ε, and `start` gives w, for each weight.
     """
     features, order = episodes.features, np.atleast_2d(order)
-    kinds, steps, size = features.shape
+    (kinds, stretches, size), steps = features.shape, int(features.span.sum())
     watch = np.arange(0) if watch is None else np.arange(size)[watch]
     if order.size and not 0 <= order.min() <= order.max() < kinds:
         raise IndexError(f"order should number the episodes from 0 to {kinds - 1}")
@@ -106,9 +110,10 @@ def learn(
         )
         _step_through(
             (features.bounds, features.first, features.amplitude, features.row, features.basis),
-            np.full((kinds, steps), episodes.reward, dtype=np.float64).ravel(),
-            np.full((kinds, steps), episodes.learns, dtype=np.bool_).ravel(),
-            np.full((kinds, steps), clamp, dtype=np.float64).ravel(),
+            (features.span, features.moves),
+            np.full((kinds, stretches), episodes.reward, dtype=np.float64).ravel(),
+            np.full((kinds, stretches), episodes.learns, dtype=np.bool_).ravel(),
+            np.full((kinds, stretches), clamp, dtype=np.float64).ravel(),
             np.full((learners, count), order, dtype=np.int64),
             rules,
             np.full(size, salience, dtype=np.float64),
@@ -132,6 +137,7 @@ def learn(
 @compiled
 def _step_through(
     features: tuple[Ints, Ints, Floats, Ints, Floats],
+    stretches: tuple[Ints, Ints],
     reward: Floats,
     learns: Bools,
     clamp: Floats,
@@ -143,36 +149,47 @@ def _step_through(
     results: tuple[Floats, Floats, Floats, Floats],
 ) -> None:
     bounds, first, amplitude, row, basis = features
+    span, moves = stretches
     recur, isolated = layout
     delta, value, weights, watched = results
     learners, count, steps = delta.shape
     width = np.uint64(basis.shape[1])  # Unsigned indices spare a test for negative ones.
     w, e = np.zeros(len(salience)), np.zeros(len(salience))
 
-    def v(t: int) -> float:
-        """w·x(t)"""
+    def v(t: int, lag: int) -> float:
+        """w·x, `lag` steps into stretch t"""
         total = 0.0
         for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
-            at, shown = np.uint64(first[k]), np.uint64(row[k])
+            at, moved = np.uint64(first[k]), np.uint64(min(lag, moves[k]) if lag else 0)
             if width == 1:
-                total += amplitude[k] * w[at]
+                total += amplitude[k] * w[at + moved]
             else:
-                dot = 0.0
+                dot, shown = 0.0, np.uint64(row[k]) + moved
                 for i in range(width):
                     dot += w[at + i] * basis[shown, i]
                 total += amplitude[k] * dot
         return total
 
-    def add_x(to: Floats, t: int, times: float) -> None:
-        """to ← to + times × salience × x(t)"""
+    def add_x(to: Floats, t: int, lag: int, times: float) -> None:
+        """to ← to + times × salience × x"""
         for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
-            at, shown = np.uint64(first[k]), np.uint64(row[k])
-            scale = times * amplitude[k] * salience[at]
+            at, moved = np.uint64(first[k]), np.uint64(min(lag, moves[k]) if lag else 0)
             if width == 1:
-                to[at] += scale
+                to[at + moved] += times * (amplitude[k] * salience[at + moved])
             else:
+                scale, shown = times * amplitude[k] * salience[at], np.uint64(row[k]) + moved
                 for i in range(width):
                     to[at + i] += scale * basis[shown, i]
+
+    def update(t: int, lag: int, change: float, decay: float) -> None:
+        """e ← γλ e + x;  w ← w + change × e"""
+        if decay == 0:
+            add_x(w, t, lag, change)
+        else:
+            add_x(e, t, lag, 1.0)
+            for i in range(len(w)):
+                w[i] += change * e[i]
+                e[i] = decay * e[i] if abs(e[i]) > _FAINTEST else 0.0
 
     for learner in range(learners):
         good, bad = rules[learner, 0], rules[learner, 1]
@@ -183,7 +200,7 @@ def _step_through(
                 watched[learner, n, place] = w[watch[place]]
             if n == count:
                 break
-            zero = order[learner, n] * steps
+            zero = order[learner, n] * len(span)
 
             if not recur:
                 # No weight is read after it changes, so each step can take its credit afterwards,
@@ -191,31 +208,32 @@ def _step_through(
                 later = credit = 0.0
                 for step in range(steps - 1, -1, -1):
                     t = zero + step
-                    now = v(t)
+                    now = v(t, 0)
                     error = reward[t] + discount * later - now if np.isnan(clamp[t]) else clamp[t]
                     credit = (good if error > 0 else bad) * error * learns[t] + decay * credit
-                    add_x(w, t, credit)
+                    add_x(w, t, 0, credit)
                     delta[learner, n, step], value[learner, n, step], later = error, now, now
                 continue
 
             e[:] = 0
             for step in range(steps if isolated else 0):
-                value[learner, n, step] = v(zero + step)
-            for step in range(steps):
-                t = zero + step
-                now, later = v(t), v(t + 1) if step + 1 < steps else 0.0
-                error = reward[t] + discount * later - now if np.isnan(clamp[t]) else clamp[t]
-                change = (good if error > 0 else bad) * error * learns[t]
-                if decay == 0:
-                    add_x(w, t, change)
-                else:
-                    add_x(e, t, 1.0)
-                    for i in range(len(w)):
-                        w[i] += change * e[i]
-                        e[i] = decay * e[i] if abs(e[i]) > _FAINTEST else 0.0
-                delta[learner, n, step] = error
-                if not isolated:
-                    value[learner, n, step] = now
+                value[learner, n, step] = v(zero + step, 0)
+            step = 0
+            for t in range(zero, zero + len(span)):
+                last = span[t - zero] - 1
+                for lag in range(last + 1):
+                    now = v(t, lag)
+                    if lag < last:
+                        error, teaches = discount * v(t, lag + 1) - now, learns[max(t - 1, 0)]
+                    else:
+                        later = v(t + 1, 0) if t + 1 < zero + len(span) else 0.0
+                        error, teaches = reward[t] + discount * later - now, learns[t]
+                        error = error if np.isnan(clamp[t]) else clamp[t]
+                    update(t, lag, (good if error > 0 else bad) * error * teaches, decay)
+                    delta[learner, n, step] = error
+                    if not isolated:
+                        value[learner, n, step] = now
+                    step += 1
         weights[learner] = w
 
 

@@ -7,8 +7,13 @@
 """
 
 from dopascope.parameters import parameter
+from dopascope.theories.anccr import ANCCR, ANCCR2026
+from dopascope.theories.belief_state import BeliefState
+from dopascope.theories.context import Context
+from dopascope.theories.microstimuli import Microstimuli
 from dopascope.theories.rescorla_wagner import RescorlaWagner
 from dopascope.theories.salience import SalientRule
+from dopascope.theories.serial_compound import SerialCompound
 from dopascope.theories.theory import (
     Quantity,
     Search,
@@ -22,10 +27,16 @@ from dopascope.theories.theory import (
 from dopascope.theories.trial_rule import State, TrialRule, TrialSignals, TrialTheory
 
 __all__ = [
+    "ANCCR",
+    "ANCCR2026",
+    "BeliefState",
+    "Context",
+    "Microstimuli",
     "Quantity",
     "RescorlaWagner",
     "SalientRule",
     "Search",
+    "SerialCompound",
     "Signals",
     "Size",
     "State",

@@ -1,0 +1,265 @@
+"""Put a design's trials on one unbroken clock, with time and background rewards between them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dopascope.arrays import Bools, Floats, Ints
+from dopascope.design import Background, Group, Laser, Schedule, Seconds, TrialType
+from dopascope.experience.events import NO_TRIAL, Experience
+
+# Seconds from one cue of `B>A` to the next, and from the last trial to the end of the clock.
+CUE_GAP, TAIL = 1.0, 5.0
+
+
+class Moment(NamedTuple):
+    """A cue or an outcome of a trial type, at a `time` from the trial's start."""
+
+    time: Seconds
+    cue: str | None = None
+    duration: float | None = None
+    amount: float = 0.0
+    chance: float = 0.0
+    # Whether a reward that does not come is missed.
+    is_due: bool = False
+    laser: Laser | None = None
+
+
+class Timetable(NamedTuple):
+    """One animal's experience, and where in the design each part of it comes from."""
+
+    experience: Experience
+    onset: Floats  # [trial]
+    type: Ints  # [trial], indexing the schedule's types
+    moment: Ints  # [event], indexing its type's moments
+
+
+class _Rows(NamedTuple):
+    """Events in the making, timed from their trials' starts."""
+
+    time: Floats
+    kind: Ints
+    size: Floats
+    duration: Floats
+    trial: Ints
+    moment: Ints
+    adds: Floats
+    clamps: Floats
+
+    def take(self, rows: Ints | Bools) -> "_Rows":
+        return _Rows._make(column[rows] for column in self)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """What a design leaves unsaid. A trial starts with its first cue, and ends at its last event.
+
+    Trials start halfway through a `time_step`, so that a fixed delay always lasts as many steps.
+    """
+
+    gap: Seconds
+    reward_delay: float = 1.0
+    time_step: float = 0.2
+
+    def moments(self, trial: TrialType, group: Group, phase: int) -> list[Moment]:
+        """A trial type's cues, then its outcomes, as they fall in that phase."""
+        onsets = _onsets(trial)
+        found = [
+            Moment(Seconds(onset), cue, marks.duration, laser=marks.laser)
+            for cue, onset in onsets.items()
+            for marks in [trial.marks_of(cue)]
+        ]
+        due = self._due(onsets, group, phase)
+        for outcome in trial.outcomes:
+            is_missed = outcome.amount is None and due is not None
+            time = outcome.time or Seconds(due or 0.0 if is_missed else self._usual(onsets))
+            is_due = is_missed or bool(onsets and outcome.chance) or outcome.laser is not None
+            amount = outcome.amount or 0.0
+            found.append(Moment(time, None, 0.0, amount, outcome.chance, is_due, outcome.laser))
+        return found
+
+    def length(self, trial: TrialType, group: Group, phase: int) -> float:
+        """Of a trial, on average."""
+        moments = self.moments(trial, group, phase)
+        return max(each.time.mean + (each.duration or 0) for each in moments)
+
+    def phase_length(self, group: Group, index: int) -> float:
+        """On average. No trial needs to be drawn for it."""
+        phase = group.phases[index]
+        lengths = [(n, self.length(trial, group, index)) for n, trial in phase.blocks]
+        if phase.every:
+            return phase.trials * phase.every.mean + max((each for _, each in lengths), default=0)
+        return sum(n * (each + (phase.gap or self.gap).mean) for n, each in lengths)
+
+    def _usual(self, onsets: dict[str, float]) -> float:
+        return max(onsets.values()) + self.reward_delay if onsets else 0.0
+
+    def _due(self, onsets: dict[str, float], group: Group, phase: int) -> float | None:
+        """When the latest training with one of these cues most often brought its reward."""
+        for earlier in reversed(group.phases[: phase + 1]):
+            times = Counter[float]()
+            for repeats, other in earlier.blocks:
+                theirs, written = _onsets(other), other.outcomes[0].time
+                shared = onsets.keys() & theirs.keys()
+                if shared and other.reward_chance and not other.probe:
+                    paid = written.mean if written else self._usual(theirs)
+                    time = max(onsets[cue] + paid - theirs[cue] for cue in shared)
+                    times[max(round(time, 9), 0)] += repeats
+            if times:
+                return max(sorted(times), key=times.__getitem__)
+        return None
+
+    def timetable(self, schedule: Schedule, animal: int = 0, seed: int = 0) -> Timetable:
+        """Groups draw their times from the same numbers, so they differ only by design."""
+        group, types = schedule.group, schedule.order[animal]
+        onset, parts, now = np.empty(len(types)), [], 0.0
+        for index, phase in enumerate(group.phases):
+            if not phase.blocks:
+                continue
+            trials = np.arange(*schedule.phase_bounds[index : index + 2])
+            rng = np.random.default_rng([seed, animal, index])
+            waits = (phase.every or phase.gap or self.gap).draw(rng, len(trials))
+            lengths, rows = self._fill(schedule, animal, index, trials, rng)
+            if not phase.every:
+                waits[1:] += lengths[:-1]
+            onset[trials] = self._mid_step(now + waits.cumsum())
+            rows = rows._replace(time=rows.time + onset[rows.trial])
+            parts.append(rows)
+            start, now = now, float((onset[trials] + lengths).max())
+            if phase.background:
+                cues = np.sort(rows.time[rows.kind < len(group.cues)])
+                times = _background(phase.background, start, now, cues, rng)
+                parts.append(_rows(times, len(group.cues), phase.background.amount, 0, NO_TRIAL))
+        rows = _joined(parts)
+        order = np.argsort(rows.time, kind="stable")
+        rows = rows.take(order)
+        experience = Experience(
+            group.cues,
+            *rows[:5],
+            learns=~schedule.is_probe[types],
+            order=np.arange(len(types))[None],
+            length=now + TAIL,
+            phase=schedule.phase,
+            laser_adds=rows.adds if rows.adds.any() else None,
+            laser_clamps=None if np.isnan(rows.clamps).all() else rows.clamps,
+        )
+        return Timetable(experience, onset, types, rows.moment)
+
+    def _mid_step(self, time: Floats) -> Floats:
+        return (np.floor(np.round(time / self.time_step, 6)) + 0.5) * self.time_step
+
+    def _fill(
+        self, schedule: Schedule, animal: int, phase: int, trials: Ints, rng: np.random.Generator
+    ) -> tuple[Floats, _Rows]:
+        """How long each of a phase's trials lasts, and their events."""
+        group, lengths, parts = schedule.group, np.zeros(len(trials)), []
+        reward, types = len(group.cues), schedule.order[animal, trials]
+        for trial in dict.fromkeys(block.trial for block in group.phases[phase].blocks):
+            places = np.flatnonzero(types == schedule.types.index(trial))
+            own, cues = trials[places], len(trial.cues)
+            moments = self.moments(trial, group, phase)
+            times = [each.time.draw(rng, len(own)) for each in moments]
+            for index, (each, time) in enumerate(zip(moments, times, strict=True)):
+                lengths[places] = np.maximum(lengths[places], time + (each.duration or 0))
+                if each.cue is not None:
+                    stays = each.duration or (times[cues] - time).clip(0)
+                    kind = group.cues.index(each.cue)
+                    parts.append(_rows(time, kind, 0, stays, own, index, each.laser))
+                    continue
+                is_first = index == cues
+                paid = (
+                    schedule.rewarded[animal, own]
+                    if is_first
+                    else rng.random(len(own)) < each.chance
+                )
+                paid = paid & bool(each.amount)
+                rows = _rows(
+                    time, reward + ~paid, paid * each.amount + 0.0, 0, own, index, each.laser
+                )
+                parts.append(rows if each.is_due else rows.take(paid))
+        return lengths, _joined(parts)
+
+
+def _joined(parts: list[_Rows]) -> _Rows:
+    return _Rows._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _onsets(trial: TrialType) -> dict[str, float]:
+    onsets: dict[str, float] = {}
+    for stage in trial.stages:
+        usual = max(onsets.values(), default=-CUE_GAP) + CUE_GAP
+        for cue in stage:
+            written = trial.marks_of(cue).onset
+            onsets[cue] = usual if written is None else written
+    return onsets
+
+
+def _rows(
+    time: Floats,
+    kind: Ints | int,
+    size: Floats | float,
+    duration: Floats | float,
+    trial: Ints | int,
+    moment: int = 0,
+    laser: Laser | None = None,
+) -> _Rows:
+    count = len(time)
+    return _Rows(
+        time,
+        np.full(count, kind, np.int64),
+        np.full(count, size, np.float64),
+        np.full(count, duration, np.float64),
+        np.full(count, trial, np.int64),
+        np.full(count, moment, np.int64),
+        np.full(count, laser.level if laser and not laser.clamps else 0.0, np.float64),
+        np.full(count, laser.level if laser and laser.clamps else np.nan, np.float64),
+    )
+
+
+def _background(
+    rewards: Background, start: float, end: float, cues: Floats, rng: np.random.Generator
+) -> Floats:
+    """The times of a phase's background rewards, less those that fall too near a cue."""
+    times = np.array([start])
+    while times[-1] < end:
+        more = rewards.interval.draw(rng, int((end - times[-1]) / rewards.interval.mean) + 10)
+        times = np.append(times, times[-1] + more.cumsum())
+    times = times[1:][times[1:] < end]
+    near = np.searchsorted(cues, times + rewards.before) - np.searchsorted(
+        cues, times - rewards.after
+    )
+    quiet: Floats = times[near == 0]
+    return quiet
+
+
+def require_continuous(experience: Experience, theory: str) -> None:
+    if experience.isolated:
+        raise ValueError(
+            f"experience: {theory} needs the time between trials, which isolated trials lack; "
+            "build it with Experience.of, or use the rivals lesson"
+        )
+
+
+def opening_cues(experience: Experience) -> Ints:
+    """The events of the cues that each trial starts with."""
+    cues = np.flatnonzero(experience.is_cue & (experience.trial != NO_TRIAL))
+    onset = np.full(len(experience.learns), np.inf)
+    np.minimum.at(onset, experience.trial[cues], experience.time[cues])
+    opening: Ints = cues[experience.time[cues] == onset[experience.trial[cues]]]
+    return opening
+
+
+def training_phase(experience: Experience) -> tuple[Ints, Bools]:
+    """For each event: the latest phase with any training, and whether the event teaches.
+
+    A background reward is in the phase of the next trial, and teaches if the last one did.
+    """
+    inside = experience.trial != NO_TRIAL
+    trials, met = experience.trial[inside], inside.cumsum()
+    learns = np.append(True, experience.learns[trials])[met]
+    if experience.phase is None or not trials.size:
+        return np.zeros(len(inside), dtype=np.int64), learns
+    phase = experience.phase[trials[(met - inside).clip(max=len(trials) - 1)]]
+    return np.maximum.accumulate(phase * learns), learns

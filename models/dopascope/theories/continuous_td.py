@@ -1,0 +1,154 @@
+"""What the TD theories of continuous time share. They differ only in their features x."""
+
+import math
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from dopascope import common, td_learning
+from dopascope.arrays import Floats, Ints
+from dopascope.experience import Experience
+from dopascope.experience.continuous import opening_cues, require_continuous
+from dopascope.features import Features
+from dopascope.parameters import parameter
+from dopascope.theories.theory import Quantity, Search, Signals, Size, Theory
+
+ERROR = r"\delta(t) = r(t) + \gamma\, w \cdot x(t) - w \cdot x(t-1)"
+
+Rate = Annotated[float, Search(0.001, 0.5, log=True)]
+Horizon = Annotated[float, Search(0.5, 100, log=True)]
+
+
+def discount_time(default: float) -> float:
+    return parameter(
+        default,
+        "Discount time",
+        symbol="τ",
+        unit="s",
+        about="The delay that leaves a reward 37% of its worth: γ = exp(−Δt/τ).",
+        bounds=(0.01, 1e6),
+        slider=(0.5, 30, 0.1),
+    )
+
+
+def trace_time(default: float) -> float:
+    return parameter(
+        default,
+        "Trace time",
+        unit="s",
+        about="How far back an error reaches: λ = exp(−Δt/this). At 0 it is one step.",
+        bounds=(0, 1e6),
+        slider=(0, 10, 0.1),
+    )
+
+
+def line_time(default: float) -> float:
+    return parameter(
+        default,
+        "Line length",
+        unit="s",
+        about="For how long a delay line tells one moment from the next.",
+        bounds=(0, 1e4),
+        slider=(1, 120, 1),
+    )
+
+
+class Stimuli(NamedTuple):
+    """The events that a TD theory perceives, which leaves out omissions, on its steps."""
+
+    step: Ints
+    kind: Ints
+    kinds: int
+    # The last step of each stretch: the very first, those with any event, and the very last.
+    ends: Ints
+
+    def next_of(self, steps: Ints) -> Ints:
+        """For each stimulus, the first of `steps` that is later, or else the very last step."""
+        return np.append(steps, self.ends[-1])[np.searchsorted(steps, self.step, "right")]
+
+
+class Code(NamedTuple):
+    """Features, the share of ε at which each weight learns, and what else is worth a look."""
+
+    features: Features
+    salience: Floats | float = 1.0
+    inside: tuple[tuple[str, Quantity], ...] = ()
+
+
+class ContinuousTD(Theory):
+    """TD(λ) on one unbroken clock. Nothing resets between trials, and δ is on its event's step."""
+
+    told = "Nothing but the events. It never sees an omission."
+
+    learning_rate: Rate = common.learning_rate(0.1)
+    discount_time: Horizon = discount_time(9.9)
+    trace_time: float = trace_time(0.0)
+    time_step: float = common.time_step(0.2)
+
+    @abstractmethod
+    def code(self, stimuli: Stimuli, experience: Experience) -> Code: ...
+
+    def kept(self, seconds: float) -> float:
+        """What is left after one step of something that fades with this time constant."""
+        return math.exp(-self.time_step / seconds) if seconds else 0.0
+
+    def taps(self, seconds: float, stimuli: Stimuli) -> int:
+        """The steps in that time, as far as the experience has them."""
+        return min(round(seconds / self.time_step), int(stimuli.ends[-1]))
+
+    def cost(self, size: Size) -> float:
+        return size.steps * (1 + self.traced(size) / 10 * bool(self.trace_time))
+
+    @abstractmethod
+    def traced(self, size: Size) -> float:
+        """How many weights there are, each of which has a trace."""
+
+    def run(self, experience: Experience) -> Signals:
+        require_continuous(experience, self.title)
+        step, kinds = experience.step_of(self.time_step), len(experience.cues) + 1
+        seen = experience.kind < kinds
+        # Two events of one kind on one step are one stimulus.
+        distinct = distinct_sorted(np.sort(step[seen] * kinds + experience.kind[seen]))
+        # One step more than is shown, so that no δ sees the value cut off by the end.
+        steps = experience.steps(self.time_step)
+        ends = distinct_sorted(np.concatenate([[0], step, [steps]]))
+        code = self.code(Stimuli(distinct // kinds, distinct % kinds, kinds, ends), experience)
+        learning = td_learning.learn(
+            td_learning.Episodes.of(experience, self.time_step, code.features),
+            np.array([0]),
+            self.learning_rate,
+            self.kept(self.discount_time),
+            self.kept(self.trace_time),
+            salience=code.salience,
+        )
+        # The kernel's features are a step late: `value[t]` is v just before step t.
+        delta, value = learning.delta[0, 0, :steps], learning.value[0, 0]
+        cues = opening_cues(experience)
+        response = np.zeros((len(experience.learns), 1))
+        response[experience.trial[cues], 0] = value[step[cues] + 1] - value[step[cues]]
+        signals = Signals(
+            at_events=delta[step],
+            delta_in_time=delta[None],
+            time_step=self.time_step,
+            response=response,
+            inside={
+                "value": Quantity("Value", ["v"], value[1:, None], "step"),
+                **dict(code.inside),
+            },
+            diverged=learning.diverged,
+        )
+        return replace(signals, warning=self._warning(signals, experience))
+
+    def _warning(self, signals: Signals, experience: Experience) -> str | None:
+        lasers = (experience.laser_adds, experience.laser_clamps)
+        given = [experience.size, *(each for each in lasers if each is not None)]
+        largest = max(np.fmax.reduce(np.abs(each), initial=0) for each in given)
+        if np.abs(signals.at_events).max(initial=0) <= 50 * largest and not signals.diverged:
+            return None
+        return f"{self.title} diverges: its errors dwarf every reward. Lower its learning rate."
+
+
+def distinct_sorted(values: Ints) -> Ints:
+    return values[np.diff(values, prepend=-1) > 0]
