@@ -62,7 +62,10 @@ def listed(params: ParameterSet, keys: Iterable[str]) -> str:
 
 def _applies(field: FieldInfo, params: ParameterSet) -> bool:
     rules = declaration(field)["applies_when"] or {}
-    return all(query.spell(getattr(params, key)) in values for key, values in rules.items())
+    return all(
+        any(query.spell(getattr(params, key)) in values for key in keys.split("|"))
+        for keys, values in rules.items()
+    )
 
 
 def _worded(field: FieldInfo, value: str) -> str:

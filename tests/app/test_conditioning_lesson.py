@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dopascope.conditioning.protocol import MODELS
+from dopascope.conditioning import Parameters
+from dopascope.design import parse
 from dopascope_app import query
 from dopascope_app.lessons.conditioning import LESSON
 from tests.support.live import at_frame
@@ -44,8 +45,8 @@ def test_a_wrong_design_in_a_link_is_pointed_at(client, design):
         {"design": "900000A+"},
         {"design": "A+~0.5", "runs": 10**6},
         {"design": "4000ABCDEFGH+"},
-        {"design": "200A+", "reward_probability": 0.5, "runs": 5000, "model": "td"},
-        {"design": "ABCDEFGHIJKLMNOPQRSTUVWXYZ+@15", "compare": "td"},
+        {"design": "200A+@15", "reward_probability": 0.5, "runs": 5000, "model": "td"},
+        {"design": "99ABCDEFGHIJ+~.5@9", "runs": 1000, "compare": "td"},
         {"design": "!500AB+@15/500A-", "model": "td", "runs": 400},
     ],
 )
@@ -71,6 +72,9 @@ def test_every_scoreboard_cell_links_to_a_run_with_the_same_verdict(live):
     assert len(table["rows"]) == len(LESSON.presets)
     for _, *cells in table["rows"]:
         for title, cell in zip(table["header"][1:], cells, strict=True):
+            if not cell["query"]:
+                assert "1 or 0" in cell["hint"]
+                continue
             verdict = "agrees" if cell["tone"] == "good" else "misses it"
             assert f"{title} {verdict}" in live(f"conditioning?{cell['query']}")["answer"]
 
@@ -135,7 +139,7 @@ groups = st.lists(phases, min_size=1, max_size=3).map("||".join)
 @settings(max_examples=60)
 @given(
     groups=st.lists(groups, min_size=1, max_size=4),
-    models=st.tuples(*[st.sampled_from(list(MODELS))] * 2),
+    models=st.tuples(*[st.sampled_from(list(Parameters.offered()))] * 2),
     rate=st.sampled_from([0, 0.3, 1.5, 10]),
     salience=st.sampled_from(["", "A:100,B:0"]),
     amount=st.sampled_from([1, 0, -1e6, 1e-320]),
@@ -150,6 +154,11 @@ def test_any_design_can_be_drawn(live, client, groups, models, rate, salience, a
         "reward_amount": amount,
         "runs": 3,
     }
+    chosen = [theory() for key, theory in Parameters.offered().items() if key in models]
+    written = [t.amount or 0 for each in parse(values["design"]).groups for t in each.types]
+    if any(theory.refusal(written) for theory in chosen):
+        assert "another rule" in client.get("/api/" + address(**values)).json["error"]
+        return
     for focus in ("", "surface"):
         panels = live(address(**values, group=group, focus=focus))["panels"].values()
         assert all(each["caption"] and "nan" not in each["caption"] for each in panels)

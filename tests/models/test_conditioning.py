@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import orjson
 import pytest
@@ -7,10 +9,11 @@ from numpy.testing import assert_allclose
 
 from dopascope import td
 from dopascope.conditioning import Parameters, simulate
-from dopascope.conditioning.paradigms import PARADIGMS, scoreboard
-from dopascope.conditioning.protocol import MODELS
 from dopascope.parameters import ParameterError
 from tests.literal import conditioning as literal
+
+MODELS = list(Parameters.offered())
+LINEAR = ["shared", "separate", "kalman", "td"]
 
 
 def group_of(design, **values):
@@ -109,7 +112,7 @@ designs = st.lists(phases, min_size=1, max_size=3).map("|".join)
 shares = st.floats(0, 1)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", LINEAR)
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(design=designs, rate=st.floats(0, 0.3), discount=shares, decay=shares, drift=shares)
 def test_every_rule_equals_its_literal_loop(model, design, rate, discount, decay, drift):
@@ -156,7 +159,7 @@ def check_td(group, run, met, rates, discount, decay):
     return history
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", LINEAR)
 def test_punishment_mirrors_reward(model):
     reward = final("30A+2 | 30AB+2", model=model)
     mirror = {cue: -weight for cue, weight in reward.items()}
@@ -170,8 +173,33 @@ def test_a_probe_measures_and_teaches_nothing(model):
     probed = group_of("30AB+ | !5B?/5AB+? | 9A+", model=model)
     trained = final("30AB+", model=model)
     assert probed.response_to("B") == pytest.approx(trained["B"])
-    assert probed.response_to("AB") == pytest.approx(trained["A"] + trained["B"])
+    assert probed.response_to("AB") == pytest.approx(
+        group_of("30AB+ | AB?", model=model).response_to("AB")
+    )
     assert_allclose(probed.weights.mean[-1], list(final("30AB+ | 9A+", model=model).values()))
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("amount", [-2, 0, 0.5])
+def test_the_reward_amount_scales_every_response(model, amount):
+    design = "!9A+~0.8/9AB- | B?"
+    plain, scaled = (group_of(design, model=model, reward_amount=r, runs=4) for r in (1, amount))
+    for name in ("weights", "response", "delta"):
+        expected = amount * getattr(plain.course, name)
+        assert_allclose(getattr(scaled.course, name), expected, atol=1e-14)
+
+
+def test_td_keeps_little_of_many_long_runs():
+    params = Parameters(design="AB+~.5@15 | 99AB+~.5@15", model="td", runs=2500)
+    few = simulate(params.replace(runs=2)).groups[0].course
+    tracemalloc.start()
+    many = simulate(params).groups[0].course
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+    assert_allclose(many.delta_in_time, few.delta_in_time, atol=0)
+    assert_allclose(many.delta[:, :2], few.delta, atol=0)
+    assert many.delta[-1, -1] != 0
 
 
 def test_compared_models_meet_the_same_trials():
@@ -180,31 +208,6 @@ def test_compared_models_meet_the_same_trials():
     (alone,) = simulate(params.replace(model="kalman", runs=2)).groups
     assert_allclose(compared.weights.example, alone.weights.example, atol=1e-14)
     assert compared.schedule.rewarded.mean() == pytest.approx(0.25, abs=0.03)
-
-
-def test_the_scoreboard_tells_the_models_apart():
-    failures = {
-        name: {model for model, (_, verdict) in row.items() if not verdict.shown}
-        for name, row in scoreboard().items()
-    }
-    assert failures == {
-        **{name: set() for name in ("Acquisition", "Extinction", "Partial reinforcement")},
-        **{
-            name: {"separate"}
-            for name in ("Overshadowing", "Blocking", "Unblocking", "Inhibition", "Overexpectation")
-        },
-        "Second order": {"shared", "separate", "kalman"},
-        "Backward blocking": {"shared", "separate", "td"},
-        "Latent inhibition": {"shared", "separate", "td"},
-    }
-
-
-@pytest.mark.parametrize("paradigm", PARADIGMS, ids=lambda paradigm: paradigm.name)
-def test_a_verdict_follows_the_run(paradigm):
-    for amount, learns, shown in [(-2, True, True), (0, True, False), (1, False, False)]:
-        frozen = {} if learns else {"learning_rate": 0, "prior_variance": 0, "drift_variance": 0}
-        run = simulate(paradigm.parameters(reward_amount=amount, **frozen))
-        assert paradigm.judge(run.groups, amount).shown is shown
 
 
 @pytest.mark.parametrize("model", ["shared", "separate", "td"])
@@ -233,6 +236,10 @@ def test_the_table_keeps_its_columns_and_its_phases():
         ({"design": "10+"}, "design", "no cue"),
         ({"design": "A+|" * 300}, "design", "800"),
         ({"design": "A+@1.23", "compare": "td"}, "design", "multiple of 0.1"),
+        ({"design": "A+-1", "model": "pearce-hall"}, "model", "negative amount"),
+        ({"design": "A+2", "compare": "latent-cause"}, "compare", "1 or 0, not of 2"),
+        ({"model": "anccr"}, "model", "'pearce-hall'"),
+        ({"first_attention": 2}, "first_attention", "at most 1"),
         ({"salience": "A=2"}, "salience", "A:1.5"),
         ({"salience": "A:2,A:3"}, "salience", "one number"),
         ({"salience": "A:-1"}, "salience", "from 0"),

@@ -1,6 +1,7 @@
-"""Pavlovian conditioning: any design, under Rescorla-Wagner, a Kalman filter or TD."""
+"""Pavlovian conditioning: any design, under any theory that learns trial by trial."""
 
-from dopascope.conditioning.protocol import Parameters
+from dopascope.conditioning.parameters import Parameters
 from dopascope.conditioning.simulation import Run, simulate
+from dopascope.conditioning.verdicts import scoreboard
 
-__all__ = ["Parameters", "Run", "simulate"]
+__all__ = ["Parameters", "Run", "scoreboard", "simulate"]

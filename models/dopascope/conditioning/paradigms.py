@@ -1,66 +1,13 @@
-"""The classic experiments, each with a test of whether a run does what animals do."""
+"""What animals do: the classic experiments, and further ones that part the newer theories."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dopascope.conditioning.paradigm import Paradigm
 
-from dopascope.conditioning.protocol import MODELS, Model, Parameters
-from dopascope.conditioning.results import GroupResult
-from dopascope.conditioning.simulation import simulate
-
-# The smallest difference between two responses that counts, as a share of the reward.
-MARGIN = 0.05
 # Without traces, TD needs more trials than these designs have to carry the reward back to a cue.
 _USUAL = {"learning_rate": 0.2, "trace_decay": 0.9}
 _FIGURE_9_1 = {**_USUAL, "learning_rate": 0.05}
 
 
-class Verdict(NamedTuple):
-    """Whether the effect is there, and each group's response to the cue under test."""
-
-    shown: bool
-    responses: dict[str, float]
-
-
-@dataclass(frozen=True)
-class Paradigm:
-    """Each pair in `ranking` names a group that responds more to `cue`, then one that responds
-    less. None stands for no response at all.
-    """
-
-    name: str
-    finding: str
-    groups: Mapping[str, str]
-    cue: str
-    ranking: tuple[tuple[str | None, str | None], ...]
-    settings: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def values(self) -> dict[str, Any]:
-        design = "\n".join(f"{name}: {phases}" for name, phases in self.groups.items())
-        return {"design": design, **self.settings}
-
-    def parameters(self, **changes: Any) -> Parameters:
-        return Parameters(**{**self.values, **changes})
-
-    def is_tested_in(self, groups: Sequence[GroupResult]) -> bool:
-        """Whether a run, whose design may have been edited, still has these groups and tests."""
-        tested = [group.name for group in groups if self.cue in (t.cues for t in group.tests)]
-        return tested == [group.name for group in groups] == list(self.groups)
-
-    def judge(self, groups: Sequence[GroupResult], reward: float = 1.0) -> Verdict:
-        """`reward` is `reward_amount`: under punishment the effect is the mirror image."""
-        responses = {group.name: group.response_to(self.cue) for group in groups}
-        levels: dict[str | None, float] = {None: 0.0}
-        levels.update(responses.items())
-        shown = all(
-            (levels[more] - levels[less]) * reward > MARGIN * reward**2
-            for more, less in self.ranking
-        )
-        return Verdict(shown, responses)
-
-
-PARADIGMS = (
+CLASSIC = (
     Paradigm(
         "Acquisition",
         "A rewarded cue comes to draw a response, which levels off.",
@@ -158,13 +105,72 @@ PARADIGMS = (
 )
 
 
-def scoreboard() -> dict[str, dict[Model, tuple[Parameters, Verdict]]]:
-    """Every paradigm under every model, with the parameters of the run that was judged."""
-    return {
-        paradigm.name: {
-            model: (params, paradigm.judge(simulate(params).groups))
-            for model in MODELS
-            for params in [paradigm.parameters(model=model, compare="none")]
-        }
-        for paradigm in PARADIGMS
-    }
+FURTHER = (
+    Paradigm(
+        "Negative patterning",
+        "Two cues that pay alone, but not together, each draw more than their compound.",
+        {"Patterning": "40A+/40B+/80AB- | A?/B?/AB?"},
+        ranking=(("A", "AB"), ("B", "AB")),
+        settings={"model": "configural", "compare": "shared", **_USUAL},
+    ),
+    Paradigm(
+        "External inhibition",
+        "A new cue weakens the response to a trained one.",
+        {"Trained": "20A+ | A?/AB?"},
+        ranking=(("A", "AB"),),
+        settings={"model": "configural", "compare": "shared", **_USUAL},
+    ),
+    Paradigm(
+        "Sensory preconditioning",
+        "A cue draws a response once its earlier partner has been rewarded.",
+        {
+            "Paired": "10AB- | 10A+ | B?",
+            "Unpaired": "10A-/10B- | 10A+ | B?",
+            "Other": "10AB- | 10C+ | B?",
+        },
+        cue="B",
+        ranking=(("Paired", "Unpaired"), ("Paired", "Other")),
+        settings={"model": "chain", "compare": "kalman", **_USUAL},
+    ),
+    Paradigm(
+        "Renewal",
+        "An extinguished response returns in the context where it was trained.",
+        {"ABA": "20AX+/20Y- | 20AY-/20X- | AX?", "ABB": "20AY+/20X- | 20AX-/20Y- | AX?"},
+        cue="AX",
+        ranking=(("ABA", "ABB"),),
+        settings={"model": "latent-cause", "compare": "shared", **_USUAL},
+    ),
+    Paradigm(
+        "Negative transfer",
+        "A cue that has predicted a small reward is slow to predict a large one.",
+        {"Novel": "60C+0.3 | 4A+ | A?", "Same": "60A+0.3 | 4A+ | A?"},
+        cue="A",
+        ranking=(("Novel", "Same"),),
+        settings={"model": "pearce-hall", "compare": "shared", **_USUAL},
+    ),
+    Paradigm(
+        "Learned predictiveness",
+        "A cue that was once informative is learned faster than one that was not.",
+        {"Trained": "20AX+/20BY-/20AY+/20BX- | 10BX+ | B?/X?"},
+        ranking=(("B", "X"),),
+        settings={"model": "mackintosh", "compare": "shared", **_USUAL},
+    ),
+    Paradigm(
+        "Relative validity",
+        "A cue that pays half the time gains more when its partners are uninformative.",
+        {"Uncorrelated": "!10AX+/10AX-/10BX+/10BX- | X?", "Correlated": "!20AX+/20BX- | X?"},
+        cue="X",
+        ranking=(("Uncorrelated", "Correlated"),),
+        settings={"model": "pearce-hall", "compare": "shared", **_USUAL},
+    ),
+    Paradigm(
+        "Superconditioning",
+        "A new cue gains more beside an inhibitor than beside a neutral cue.",
+        {"Inhibitor": "40A+/40AX- | 10BX+ | B?", "Control": "40A+/40AY- | 10BX+ | B?"},
+        cue="B",
+        ranking=(("Inhibitor", "Control"),),
+        settings=_USUAL,
+    ),
+)
+
+PARADIGMS = CLASSIC + FURTHER

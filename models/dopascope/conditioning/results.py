@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dopascope.conditioning.closed_form import Solution
-from dopascope.conditioning.protocol import Model
-from dopascope.conditioning.rules import Course
 from dopascope.design import Schedule
 from dopascope.population import Spread, columns, nested, spread
+from dopascope.theories import TrialSignals, TrialTheory
 
 
 class Probe(NamedTuple):
@@ -27,11 +26,15 @@ class Probe(NamedTuple):
 class GroupResult:
     """`course` holds every run. If learning overflows, it ends before the schedule does."""
 
-    model: Model
+    theory: TrialTheory
     cues: tuple[str, ...]
     schedule: Schedule
-    course: Course
+    course: TrialSignals
     analytic: Solution | None
+
+    @property
+    def model(self) -> str:
+        return self.theory.key
 
     @property
     def name(self) -> str:
@@ -107,6 +110,10 @@ class GroupResult:
             "analytic_weights": {self.cues[0]: analytic.mean} if analytic else None,
             "analytic_weights_sd": {self.cues[0]: analytic.sd} if analytic else None,
             "example_delta_in_time": self.course.delta_in_time,
+            "example_inside": {
+                name: dict(zip(held.labels, held.values.T.copy(), strict=True))
+                for name, held in self.course.inside.items()
+            },
             "tests": [test._asdict() for test in self.tests],
         }
 

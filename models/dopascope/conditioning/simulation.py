@@ -1,27 +1,20 @@
 """Run each group of a design through each model, on the same trials."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from dopascope.conditioning import closed_form, rules
-from dopascope.conditioning.protocol import MODELS, Model, Parameters
+from dopascope.arrays import Floats
+from dopascope.conditioning import closed_form
+from dopascope.conditioning.parameters import GAP, STEPS_PER_SECOND, Parameters
 from dopascope.conditioning.results import GroupResult
-from dopascope.conditioning.rules import Course
-from dopascope.conditioning.temporal import temporal_difference
-from dopascope.conditioning.timing import Timing
-from dopascope.design import Design, Schedule, compound
+from dopascope.design import Design, Schedule
 from dopascope.design.schedule import expand_group
-from dopascope.engine import RUNAWAY
+from dopascope.theories import TrialSignals, TrialTheory
 
-_RULES: dict[Model, Callable[[Schedule, tuple[str, ...], Parameters], Course]] = {
-    "shared": rules.shared_error,
-    "separate": rules.separate_errors,
-    "kalman": rules.kalman_filter,
-    "td": temporal_difference,
-}
+# δ is 0 once the last reward is past. These steps are added to show that.
+_QUIET_STEPS = round(GAP * STEPS_PER_SECOND) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +23,31 @@ class Run:
 
     params: Parameters
     design: Design
-    results: dict[Model, tuple[GroupResult, ...]]
+    results: dict[str, tuple[GroupResult, ...]]
 
     @property
     def groups(self) -> tuple[GroupResult, ...]:
         return self.results[self.params.model]
 
     @property
+    def timed_groups(self) -> tuple[GroupResult, ...]:
+        """Those of the first model that has δ within a trial, if any has."""
+        timed = (by for by in self.results.values() if by[0].course.delta_in_time is not None)
+        return next(timed, ())
+
+    @property
+    def time(self) -> Floats | None:
+        """The seconds of `delta_in_time`."""
+        delta = self.timed_groups[0].course.delta_in_time if self.timed_groups else None
+        return None if delta is None else np.arange(delta.shape[1]) / STEPS_PER_SECOND
+
+    @property
     def warning(self) -> str | None:
         """Why the numbers are huge, or why a setting has no effect."""
-        for model, groups in self.results.items():
-            for group in groups:
-                if overshoot := _overshoot(group, self.params):
-                    return f"Learning diverges ({MODELS[model]}): {overshoot}"
+        for group in (group for groups in self.results.values() for group in groups):
+            stop = f"The run stops after trial {group.trials}, before it passes 1e100."
+            if told := [*filter(None, [group.course.warning, stop * group.course.diverged])]:
+                return f"Learning diverges ({group.theory.title}): {' '.join(told)}"
         if absent := self.params.absent_cues:
             return f"Salience is set for {', '.join(absent)}, which the design does not have."
         return None
@@ -53,7 +58,7 @@ class Run:
         return {
             "groups": groups,
             "compared_groups": compared[0] if compared else None,
-            "time": Timing.of(self.design).time if "td" in self.results else None,
+            "time": self.time,
             "warning": self.warning,
         }
 
@@ -76,58 +81,49 @@ def simulate(params: Parameters) -> Run:
     0.053362
     """
     design = params.experiment()
-    schedules = [
-        expand_group(group, (params.seed, index), params.runs if group.is_random else 1)
-        for index, group in enumerate(design.groups)
-    ]
-    results = {
-        model: tuple(
-            _train(model, schedule, schedule.group.cues or design.cues[:1], params)
-            for schedule in schedules
+    schedules = _schedules(design, params)
+    results = {}
+    for key, theory in params.models.items():
+        scale = 1.0 if theory.linear else params.reward_amount
+        met = schedules if scale == 1 else _schedules(params.experiment(amount=1), params)
+        results[key] = tuple(
+            _train(theory, schedule, as_met, scale, params, design.cues)
+            for schedule, as_met in zip(schedules, met, strict=True)
         )
-        for model in params.models
-    }
     return Run(params, design, results)
 
 
+def _schedules(design: Design, params: Parameters) -> list[Schedule]:
+    return [
+        expand_group(group, (params.seed, index), params.runs if group.is_random else 1)
+        for index, group in enumerate(design.groups)
+    ]
+
+
 def _train(
-    model: Model, schedule: Schedule, cues: tuple[str, ...], params: Parameters
+    theory: TrialTheory,
+    schedule: Schedule,
+    as_met: Schedule,
+    scale: float,
+    params: Parameters,
+    all_cues: tuple[str, ...],
 ) -> GroupResult:
-    with np.errstate(all="ignore"):
-        course = _until_runaway(_RULES[model](schedule, cues, params))
-    analytic = None
-    if model in ("shared", "separate"):
-        rate = params.learning_rate * float(params.salience_of(cues)[0])
-        analytic = closed_form.solve(schedule.group, rate)
-    return GroupResult(model, cues, schedule, course, analytic)
-
-
-def _until_runaway(course: Course) -> Course:
-    """The trials before any number passes `RUNAWAY`."""
-    parts = [course.weights[1:], course.response, course.delta]
+    """`as_met` is the schedule with its amounts divided by `scale`."""
+    cues = schedule.group.cues or all_cues[:1]
+    known = all_cues if theory.counts_absent_cues else cues
+    course = theory.run(params.timing.experience(as_met, known))
+    if known != cues:
+        course = replace(course, weights=course.weights[:, [known.index(cue) for cue in cues]])
     if course.delta_in_time is not None:
-        parts.append(course.delta_in_time)
-    # An overflow never heals, so the last weights speak for the earlier ones.
-    if all(np.abs(part).max() < RUNAWAY for part in (course.weights[-1], *parts[2:])):
+        quiet = np.zeros((len(course.delta_in_time), _QUIET_STEPS))
+        course = replace(course, delta_in_time=np.hstack([course.delta_in_time, quiet]))
+    rate = theory.lone_rate(cues[0])
+    analytic = None if rate is None else closed_form.solve(schedule.group, rate)
+    return GroupResult(theory, cues, schedule, _scaled(course, scale), analytic)
+
+
+def _scaled(course: TrialSignals, scale: float) -> TrialSignals:
+    if scale == 1:
         return course
-    sizes = np.max([np.abs(part).reshape(len(part), -1).max(axis=1) for part in parts], axis=0)
-    sound = int(np.logical_and.accumulate(sizes < RUNAWAY).sum())
-    return Course(course.weights[: sound + 1], *(part[:sound] for part in parts[1:]))
-
-
-def _overshoot(group: GroupResult, params: Parameters) -> str | None:
-    taught = [trial.cues for trial in group.schedule.types if trial.cues and not trial.probe]
-    if group.model == "kalman" or not taught:
-        return None
-    together = [(cue,) for cues in taught for cue in cues] if group.model == "separate" else taught
-    rate, cues = max((params.learning_rate * params.salience_of(c).sum(), c) for c in together)
-    limit = 1 if group.model == "td" else 2
-    stopped = group.trials < group.schedule.group.trials
-    reward = max(abs(trial.amount or 0) for trial in group.schedule.types)
-    if not stopped and (rate <= limit or np.abs(group.course.weights).max() <= 2 * reward):
-        return None
-    stop = f" The run stops after trial {group.trials}, before it passes 1e100." if stopped else ""
-    return (
-        f"on {compound(cues)} trials ε × salience adds up to {rate:.4g}, so each update "
-        f"overshoots.{stop} Lower ε or salience until that is below {limit}."
-    )
+    names = ("at_events", "weights", "response", "delta")
+    return replace(course, **{name: getattr(course, name) * scale + 0.0 for name in names})

@@ -1,9 +1,9 @@
 """What an animal meets, as events on a clock. Every theory reads this, and nothing else."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -141,6 +141,18 @@ class Experience:
         bounds = np.searchsorted(self.trial, np.arange(len(self.learns) + 1))
         turn, rank = count_through(np.diff(bounds)[self.order[0]])
         return bounds[self.order[0]][turn] + rank, turn
+
+    def cut(self, lead: float) -> tuple["Experience", Ints]:
+        """Continuous trials, isolated `lead` seconds before their first events, and their rows."""
+        rows = np.flatnonzero(self.trial != NO_TRIAL)
+        rows = rows[np.argsort(self.trial[rows], kind="stable")]
+        trial = self.trial[rows]
+        time = self.time[rows] - self.time[rows][np.searchsorted(trial, trial)] + lead
+        columns: dict[str, Any] = {
+            name: None if (column := getattr(self, name)) is None else column[rows]
+            for name in ("kind", "size", "duration", "trial", "laser_adds", "laser_clamps")
+        }
+        return replace(self, time=time, length=time.max(initial=0), isolated=True, **columns), rows
 
     def step_of(self, time_step: float) -> Ints:
         """The step in which each event falls."""

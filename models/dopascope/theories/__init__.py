@@ -9,11 +9,21 @@
 from dopascope.parameters import parameter
 from dopascope.theories.anccr import ANCCR, ANCCR2026
 from dopascope.theories.belief_state import BeliefState
+from dopascope.theories.chain import Chain
+from dopascope.theories.choice import TheoryChoice
+from dopascope.theories.configural import Configural
 from dopascope.theories.context import Context
+from dopascope.theories.kalman import Kalman
+from dopascope.theories.latent_cause import LatentCause
+from dopascope.theories.mackintosh import Mackintosh
 from dopascope.theories.microstimuli import Microstimuli
+from dopascope.theories.own import load
+from dopascope.theories.pearce_hall import PearceHall
 from dopascope.theories.rescorla_wagner import RescorlaWagner
 from dopascope.theories.salience import SalientRule
+from dopascope.theories.separate_errors import SeparateErrors
 from dopascope.theories.serial_compound import SerialCompound
+from dopascope.theories.temporal_difference import TemporalDifference
 from dopascope.theories.theory import (
     Quantity,
     Search,
@@ -24,26 +34,38 @@ from dopascope.theories.theory import (
     registered,
     unregister,
 )
-from dopascope.theories.trial_rule import State, TrialRule, TrialSignals, TrialTheory
+from dopascope.theories.trial_rule import State, TrialRule
+from dopascope.theories.trial_theory import TrialSignals, TrialTheory, Wording
 
 __all__ = [
     "ANCCR",
     "ANCCR2026",
     "BeliefState",
+    "Chain",
+    "Configural",
     "Context",
+    "Kalman",
+    "LatentCause",
+    "Mackintosh",
     "Microstimuli",
+    "PearceHall",
     "Quantity",
     "RescorlaWagner",
     "SalientRule",
     "Search",
+    "SeparateErrors",
     "SerialCompound",
     "Signals",
     "Size",
     "State",
+    "TemporalDifference",
     "Theory",
+    "TheoryChoice",
     "TrialRule",
     "TrialSignals",
     "TrialTheory",
+    "Wording",
+    "load",
     "named",
     "parameter",
     "registered",

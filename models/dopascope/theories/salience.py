@@ -9,19 +9,21 @@ from pydantic import AfterValidator, BeforeValidator
 
 from dopascope import common
 from dopascope.arrays import Floats
+from dopascope.design import compound
+from dopascope.design.names import written
 from dopascope.experience import Experience
 from dopascope.parameters import parameter
 from dopascope.theories.theory import Search
 from dopascope.theories.trial_rule import State, TrialRule
 
 MAX_SALIENCE = 100
-_ENTRY = re.compile(r"\(?([^\W\d]\w*)\)?:([0-9]+\.?[0-9]*|\.[0-9]+)")
+_ENTRY = re.compile(r"\(?([^():]+)\)?:([0-9]+\.?[0-9]*|\.[0-9]+)")
 
 
 def read_salience(text: str) -> dict[str, float]:
     """Each cue's level, under its name in capitals."""
     levels: dict[str, float] = {}
-    for entry in ":".join(map(str.strip, text.upper().split(":"))).replace(",", " ").split():
+    for entry in re.findall(r"(?:\([^()]*\)|[^\s,])+", re.sub(r"\s*:\s*", ":", text.upper())):
         match = _ENTRY.fullmatch(entry)
         if not match or float(match[2]) > MAX_SALIENCE or match[1] in levels:
             raise ValueError(
@@ -34,7 +36,7 @@ def read_salience(text: str) -> dict[str, float]:
 
 def _as_text(value: object) -> object:
     if isinstance(value, Mapping):
-        return ",".join(f"{cue}:{level}" for cue, level in value.items())
+        return ",".join(f"{written(cue)}:{level}" for cue, level in value.items())
     return value
 
 
@@ -62,20 +64,20 @@ def salience_of(text: str, cues: Sequence[str]) -> Floats:
     return np.array([levels.get(cue.upper(), 1.0) for cue in cues]).reshape(-1, 1)
 
 
-def overshoot(rates: Floats, experience: Experience, limit: int) -> str | None:
-    """Names the trial whose cues' `rates` add up to the most, if that passes the limit."""
-    totals = (rates * experience.present).sum(axis=0) * experience.learns
+def overshoot(
+    rates: Floats, experience: Experience, limit: int, separately: bool = False
+) -> str | None:
+    """Names the trial, or the single cue, whose `rates` add up to the most, if past the limit."""
+    taught = experience.present[:, experience.learns]
+    together = np.diagflat(taught.any(axis=1)) if separately else taught
+    totals = (rates * together).sum(axis=0)
     if totals.max(initial=0) <= limit:
         return None
-    cues = [experience.cues[at] for at in np.flatnonzero(experience.present[:, totals.argmax()])]
+    cues = [experience.cues[at] for at in np.flatnonzero(together[:, totals.argmax()])]
     return (
         f"on {compound(cues)} trials ε × salience adds up to {totals.max():.4g}, so each update "
         f"overshoots. Lower ε or salience until that is below {limit}."
     )
-
-
-def compound(cues: Sequence[str]) -> str:
-    return ("" if all(len(cue) == 1 for cue in cues) else "&").join(cues)
 
 
 class SalientRule(TrialRule):
@@ -93,4 +95,4 @@ class SalientRule(TrialRule):
         return state
 
     def overshoot(self, experience: Experience) -> str | None:
-        return overshoot(self.rates(experience.cues), experience, limit=2)
+        return overshoot(self.rates(experience.cues), experience, 2, self.separate_errors)

@@ -67,7 +67,7 @@ class Theory(ParameterSet):
     # Its name in links. This and the title come from the class's name, unless they are given.
     key: ClassVar[str]
     title: ClassVar[str]
-    # A plain sentence or two, with LaTeX between `$`; LaTeX; and the source with its year.
+    # A plain sentence or two, with LaTeX between `$`; lines of LaTeX; and the source with its year.
     about: ClassVar[str] = ""
     equation: ClassVar[str] = ""
     citation: ClassVar[str] = ""
@@ -102,8 +102,9 @@ class Theory(ParameterSet):
 
     @classmethod
     def set_by(cls, params: ParameterSet) -> Self:
-        """With the values of those of `params` that are its own."""
-        return cls(**{name: value for name, value in params if name in cls.model_fields})
+        """With the values of those of `params` that are its own, and not blank."""
+        own = cls.model_fields
+        return cls(**{name: value for name, value in params if name in own and value is not None})
 
     @classmethod
     def is_own(cls) -> bool:
@@ -129,6 +130,8 @@ def register(theory: type[Theory]) -> None:
     name, taken = theory.__name__, _THEORIES.get(theory.key)
     if not re.fullmatch(r"[a-z0-9][a-z0-9-]*", theory.key) or theory.key == "none":
         raise ValueError(f'{name} needs a key of a to z, digits and hyphens, as in key = "my-rule"')
+    if unset := [key for key, field in theory.model_fields.items() if field.is_required()]:
+        raise ValueError(f"{name} needs a default for {unset[0]}, as in {unset[0]}: float = 0.1")
     if taken and not taken.is_own() and theory.is_own():
         raise ValueError(f"{name} has the key {theory.key!r} of a built-in theory; rename it")
     _THEORIES[theory.key] = theory

@@ -4,8 +4,7 @@ Animals lie along the last axis of every array, so a rule is written once for an
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import ClassVar
 
@@ -14,37 +13,16 @@ import numpy as np
 from dopascope.arrays import Bools, Floats, is_sound, sound_rows
 from dopascope.experience import NO_TRIAL, Experience
 from dopascope.parameters import ParameterError
-from dopascope.theories.theory import Quantity, Signals, Theory
+from dopascope.theories.theory import Quantity
+from dopascope.theories.trial_theory import TrialSignals, TrialTheory, is_implausible
 
 
 class State(SimpleNamespace):
     """What the animals remember: arrays under any names."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class TrialSignals(Signals):
-    """Every animal's course over trials. A cue's weight is the response to it alone."""
-
-    weights: Floats  # [trial + 1, cue, animal]: at the start, then after each trial
-    response: Floats  # [trial, animal]
-    delta: Floats  # [trial, animal]
-
-
-class TrialTheory(Theory):
-    """A theory that follows many animals through trials, as the conditioning lesson needs."""
-
-    # If false, doubling every reward does not double the response. The lesson then runs the
-    # amounts as written, and scales the results.
-    linear: ClassVar[bool] = True
-    # Whether a cue that only other groups meet matters, by its absence.
-    counts_absent_cues: ClassVar[bool] = False
-
-    @abstractmethod
-    def run(self, experience: Experience) -> TrialSignals: ...
-
-
 class TrialRule(TrialTheory):
-    """Write `learn`. Probes, many animals, divergence and dopamine at events come with it."""
+    """Write `learn`. Probes, lasers, many animals, divergence and dopamine come with it."""
 
     # Arrays of the state to plot, each with its title. Their rows are cues, or else `labels`.
     shown: ClassVar[Mapping[str, str]] = {}
@@ -62,16 +40,10 @@ class TrialRule(TrialTheory):
     def learn(self, state: State, x: Floats, r: Floats, v: Floats) -> None:
         """Change the state after a trial with the cues x, the reward r and the response v."""
 
-    def weights(self, state: State, alone: Floats) -> Floats | Sequence[Floats]:
-        """The response [cue, animal] to each x of `alone`, which holds one cue each."""
-        if type(self).predict is TrialRule.predict:
-            w: Floats = state.w
-            return w
-        return [self.predict(state, x) for x in alone]
-
-    def error(self, x: Floats, r: Floats, v: Floats) -> Floats:
-        """δ [trial, animal], which stands for dopamine at the outcome. x is a count of cues."""
-        return r - v
+    def weights(self, state: State) -> Floats:
+        """A short cut to the response [cue, animal] to each cue alone, for this `predict`."""
+        w: Floats = state.w
+        return w
 
     def labels(self, name: str, state: State, cues: Sequence[str]) -> Sequence[str]:
         """What each row of a `shown` array is. A row with an empty label is left out."""
@@ -85,24 +57,28 @@ class TrialRule(TrialTheory):
     def run(self, experience: Experience) -> TrialSignals:
         if reason := self.refusal(sorted(set(experience.reward.tolist()))):
             raise ParameterError("rewards", reason)
-        order = np.ascontiguousarray(experience.order.T)
-        reward, state = experience.reward.take(order), self.start(experience)
+        state = self.start(experience)
         with np.errstate(all="ignore"):
-            weights, response, held = self._follow(state, experience, reward)
-            delta = self.error(experience.present.sum(axis=0).take(order), reward, response)
-            sound = sound_trials(weights, delta)
-        response, delta = response[:sound], delta[:sound]
+            weights, response, reward, held = self._follow(state, experience)
+            expected = response
+            if self.separate_errors:
+                expected = response / experience.present.sum(axis=0).clip(1)[experience.order.T]
+            delta = np.subtract(reward, expected, out=reward)
+        sound = len(delta)
+        # An overflow never heals, so the last weights speak for the earlier ones.
+        if diverged := not (is_sound(delta) and is_sound(weights[-1])):
+            sound = min(sound_rows(weights[1:]), sound_rows(delta))
+        weights, response, delta = weights[: sound + 1], response[:sound], delta[:sound]
         inside = {}
         for name, values in held.items():
             labels = self.labels(name, state, experience.cues)
             rows = [row for row, label in enumerate(labels) if label]
             curves = values.reshape(len(values), -1)[: sound + 1, rows]
             inside[name] = Quantity(self.shown[name], [labels[row] for row in rows], curves)
-        diverged = sound < len(order)
-        swings = diverged or is_implausible(weights[: sound + 1], experience)
+        swings = diverged or is_implausible(weights, experience)
         return TrialSignals(
             at_events=_at_events(experience, response[:, 0], delta[:, 0]),
-            weights=weights[: sound + 1],
+            weights=weights,
             response=response,
             delta=delta,
             inside=inside,
@@ -111,72 +87,87 @@ class TrialRule(TrialTheory):
         )
 
     def _follow(
-        self, state: State, experience: Experience, reward: Floats
-    ) -> tuple[Floats, Floats, dict[str, Floats]]:
-        """The weights, the responses and the shown arrays over all trials."""
-        (trials, animals), cues = reward.shape, len(experience.cues)
+        self, state: State, experience: Experience
+    ) -> tuple[Floats, Floats, Floats, dict[str, Floats]]:
+        """Over all trials: the weights, the response, the reward as taught, and what is shown."""
         order, present = np.ascontiguousarray(experience.order.T), experience.present
-        learns = experience.learns.take(order)
+        trials, animals = order.shape
+        added, clamped = _lasers(experience)
+        reward, learns = (experience.reward + added).take(order), experience.learns.take(order)
         learners = np.count_nonzero(learns, axis=1).tolist()
-        alone = np.broadcast_to(np.eye(cues)[..., None], (cues, cues, animals))
-        weights, response = np.empty((trials + 1, cues, animals)), np.empty(reward.shape)
+        weights, response = np.empty((trials + 1, len(present), animals)), np.empty(order.shape)
         memory = vars(state)
         held = {name: np.empty((trials + 1, *memory[name].shape[:-1])) for name in self.shown}
-        predict, learn, read_weights = self.predict, self.learn, self.weights
-        for trial in range(trials + 1):
-            weights[trial] = read_weights(state, alone) if cues else 0
+        predict, learn, read_weights = self.predict, self.learn, self._weigher(weights[0].shape)
+
+        for trial, (kinds, r) in enumerate(zip(order, reward, strict=True)):
+            weights[trial] = read_weights(state)
             for name, values in held.items():
                 values[trial] = memory[name][..., 0]
-            if trial == trials:
-                break
-            x = present.take(order[trial], 1)
-            response[trial] = v = predict(state, x)
+            x = present.take(kinds, 1)
+            response[trial] = predict(state, x)
+            v = response[trial]
+            if clamped is not None:
+                np.copyto(r, v + clamped[kinds], where=np.isfinite(clamped[kinds]))
             if learners[trial] == animals:
-                learn(state, x, reward[trial], v)
+                learn(state, x, r, v)
             elif learners[trial]:
-                self._learn_where(learns[trial], state, x, reward[trial], v)
-        return weights, response, held
+                self._learn_where(learns[trial], state, x, r, v)
+
+        weights[-1] = read_weights(state)
+        for name, values in held.items():
+            values[-1] = memory[name][..., 0]
+        return weights, response, reward, held
+
+    def _weigher(self, shape: tuple[int, ...]) -> Callable[[State], Floats]:
+        """`weights`, unless a subclass has changed `predict` since."""
+        latest = next(
+            vars(c) for c in type(self).__mro__ if vars(c).keys() & {"predict", "weights"}
+        )
+        if "weights" in latest:
+            return self.weights
+        alone = np.eye(shape[0])[..., None].repeat(shape[1], axis=2)
+        return lambda state: np.reshape([self.predict(state, x) for x in alone], shape)
 
     def _learn_where(self, learns: Bools, state: State, x: Floats, r: Floats, v: Floats) -> None:
         """For a shuffled trial that is a probe to some of the animals."""
-        before = {
-            name: array.copy()
-            for name, array in vars(state).items()
-            if np.shape(array)[-1:] == r.shape
-        }
+        own = (name for name, array in vars(state).items() if np.shape(array)[-1:] == r.shape)
+        before = {name: np.copy(getattr(state, name)) for name in own}
         self.learn(state, x, r, v)
         for name, array in before.items():
             setattr(state, name, np.where(learns, getattr(state, name), array))
 
 
-def sound_trials(weights: Floats, delta: Floats) -> int:
-    """How many trials come before any number passes `RUNAWAY`."""
-    # An overflow never heals, so the last weights speak for the earlier ones.
-    if is_sound(delta) and is_sound(weights[-1]):
-        return len(delta)
-    return min(sound_rows(weights[1:]), sound_rows(delta))
-
-
-def is_implausible(weights: Floats, experience: Experience) -> bool:
-    """Whether a cue ever predicts over twice the largest reward."""
-    most = 2 * np.abs(experience.reward).max(initial=0)
-    return bool(max(weights.max(initial=0), -weights.min(initial=0)) > most)
+def _lasers(experience: Experience) -> tuple[Floats, Floats | None]:
+    """What is added to each trial's error, and what replaces it unless NaN."""
+    added, clamped = np.zeros(len(experience.learns)), None
+    outcomes = ~experience.is_cue & (experience.trial != NO_TRIAL)
+    if experience.laser_adds is not None:
+        np.add.at(added, experience.trial[outcomes], experience.laser_adds[outcomes])
+    if experience.laser_clamps is not None:
+        clamped = np.full(len(added), np.nan)
+        np.fmax.at(clamped, experience.trial[outcomes], experience.laser_clamps[outcomes])
+    return added, clamped
 
 
 def _at_events(experience: Experience, response: Floats, delta: Floats) -> Floats:
     """The prediction comes with a trial's first cues, and is settled at its first outcome."""
     rows, turn = experience.met
-    dopamine, is_cue = experience.size[rows], experience.is_cue[rows]
+    dopamine, is_cue, time = experience.size[rows], experience.is_cue[rows], experience.time[rows]
     sound = (turn != NO_TRIAL) & (turn < len(response))
-    time = experience.time[rows]
-    onset = np.full(len(response), np.inf)
-    cues = np.flatnonzero(sound & is_cue)
+
+    cues, onset = np.flatnonzero(sound & is_cue), np.full(len(response), np.inf)
     np.minimum.at(onset, turn[cues], time[cues])
     cues = cues[time[cues] == onset[turn[cues]]]
     dopamine[cues] = response[turn[cues]]
+    if experience.laser_adds is not None:
+        dopamine += experience.laser_adds[rows]
+
     outcomes = np.flatnonzero(sound & ~is_cue)
     settled, first = np.unique(turn[outcomes], return_index=True)
-    paid = experience.reward[experience.order[0, settled]]
-    dopamine[outcomes[first]] += delta[settled] - paid
+    paid = np.bincount(turn[outcomes], dopamine[outcomes])[settled]
+    dopamine[outcomes[first]] = delta[settled] - (paid - dopamine[outcomes[first]])
+    if (clamps := experience.laser_clamps) is not None:
+        dopamine = np.where(np.isnan(clamps[rows]), dopamine, clamps[rows])
     dopamine[turn >= len(response)] = np.nan
     return dopamine

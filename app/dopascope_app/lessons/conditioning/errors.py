@@ -6,8 +6,9 @@ import numpy as np
 
 from dopascope.arrays import Ints
 from dopascope.conditioning import Run
+from dopascope.conditioning.parameters import STEPS_PER_SECOND
 from dopascope.conditioning.results import GroupResult
-from dopascope.conditioning.timing import STEPS_PER_SECOND, Timing
+from dopascope.experience import Timing
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import delta_time, extent
 from dopascope_app.figures.blocks import sentence
@@ -29,7 +30,6 @@ from dopascope_app.lessons.conditioning.view import (
 
 # More dots than this in a cell merge, and draw slowly.
 _MOST_DOTS = 300
-_MEANINGS = {"td": "TD's when the reward is due", "separate": "separate errors averaged"}
 
 
 def draw_by_trial(run: Run, view: ConditioningView) -> Drawing:
@@ -44,7 +44,7 @@ def draw_by_trial(run: Run, view: ConditioningView) -> Drawing:
     taught = learning_trials(group)
     if not len(taught):
         return Drawing(figure, f"The group “{group.name}” has only probes, which teach nothing.")
-    notes = [_MEANINGS[model] for model in run.results if model in _MEANINGS]
+    notes = list(dict.fromkeys(each.theory.wording.note for each in results))
     if any(each.runs > 1 for each in results):
         notes.append("orange: one animal; line and band: the mean and middle 80%")
     latest = taught[(np.searchsorted(taught, np.arange(group.trials), "right") - 1).clip(0)]
@@ -95,10 +95,11 @@ def _name_mixed_types(cell: Cell, group: GroupResult) -> None:
 
 
 def draw_in_time(run: Run, view: ConditioningView) -> Drawing:
-    group, timing = view.chosen(run.results["td"]), Timing.of(run.design)
-    delta = group.course.delta_in_time
+    group, timing = view.chosen(run.timed_groups), run.params.timing
+    delta, seconds = group.course.delta_in_time, run.time
     assert delta is not None
-    time = delta_time(timing.time, 1 / STEPS_PER_SECOND)
+    assert seconds is not None
+    time = delta_time(seconds, 1 / STEPS_PER_SECOND)
     landscape = Landscape(
         delta, time, _events(group, timing), time_title="time (s)", selected=np.arange(len(delta))
     )
@@ -118,20 +119,18 @@ def _onsets(group: GroupResult, timing: Timing) -> dict[int, str]:
     types = group.schedule.types
     cues: dict[int, set[str]] = {}
     for trial in [each for each in types if not each.probe] or types:
-        for cue, step in timing.onsets(trial).items():
-            cues.setdefault(step, set()).add(cue)
+        for cue in timing.events(trial, group.schedule.group, rewarded=False)[:-1]:
+            cues.setdefault(round(cue.time * STEPS_PER_SECOND), set()).add(cue.name)
     return {step: "/".join(sorted(cues[step])) for step in sorted(cues)}
 
 
 def _events(group: GroupResult, timing: Timing) -> list[Event]:
-    marks = [(cues, step, palette.STIMULUS) for step, cues in _onsets(group, timing).items()]
+    onsets = _onsets(group, timing).items()
+    marks = [(cues, step / STEPS_PER_SECOND, palette.STIMULUS) for step, cues in onsets]
     outcomes = {
-        timing.reward_step(trial): "reward" if trial.amount > 0 else "punishment"
+        timing.outcome_time(trial, group.schedule.group): trial.amount
         for trial in group.schedule.types
         if trial.amount
     }
-    marks += [(name, step, palette.REWARD) for step, name in outcomes.items()]
-    return [
-        Event(label, step / STEPS_PER_SECOND, step / STEPS_PER_SECOND, colour)
-        for label, step, colour in marks
-    ]
+    marks += [("reward" if r > 0 else "punishment", t, palette.REWARD) for t, r in outcomes.items()]
+    return [Event(label, time, time, colour) for label, time, colour in marks]

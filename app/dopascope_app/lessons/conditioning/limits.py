@@ -3,42 +3,41 @@
 from collections.abc import Callable
 
 from dopascope.conditioning import Parameters
-from dopascope.conditioning.timing import Timing
+from dopascope.conditioning.parameters import STEPS_PER_SECOND
 from dopascope.design import Group, parse
+from dopascope.theories import Size
 from dopascope_app.lesson import Limit
 
 
-def _total(params: Parameters, per_trial: Callable[[Group], int]) -> int:
-    """A size summed over every trial of every run."""
+def _total(params: Parameters, per_run: Callable[[Group], float]) -> float:
     return sum(
-        group.trials * per_trial(group) * (params.runs if group.is_random else 1)
+        per_run(group) * (params.runs if group.is_random else 1)
         for group in params.experiment().groups
     )
 
 
-def _cues(group: Group) -> int:
-    return len(group.cues) or 1
+def _points(group: Group) -> int:
+    return group.trials * (len(group.cues) or 1)
 
 
 def _curve_points(params: Parameters) -> int:
-    return sum(group.trials * _cues(group) for group in parse(params.design).groups)
+    return sum(map(_points, parse(params.design).groups))
 
 
-def _td_weights(params: Parameters) -> Callable[[Group], int]:
-    if "td" not in params.models:
-        return lambda _: 0
-    timing = Timing.of(parse(params.design))
-    return lambda group: sum(timing.lags(group, cue) for cue in group.cues or "A")
+def _updates(params: Parameters) -> float:
+    """Each theory knows its own cost."""
+    steps = round(params.timing.trial_length * STEPS_PER_SECOND) + 1
+    every_cue = len(parse(params.design).cues)
+    theories = params.models.values()
 
+    def cost(group: Group) -> float:
+        size = Size(group.trials, len(group.cues), len(group.types), steps=group.trials * steps)
+        return max(
+            theory.cost(size._replace(cues=every_cue) if theory.counts_absent_cues else size)
+            for theory in theories
+        )
 
-def _td_maps(params: Parameters) -> int:
-    weights = _td_weights(params)
-    return sum(len(group.types) * weights(group) ** 2 for group in parse(params.design).groups)
-
-
-def _td_products(params: Parameters) -> int:
-    weights = _td_weights(params)
-    return _total(params, lambda group: weights(group) ** 2)
+    return _total(params, cost)
 
 
 def _runs(params: Parameters) -> int:
@@ -51,8 +50,6 @@ LIMITS: tuple[Limit[Parameters], ...] = (
     Limit("trials", 5_000, lambda params: parse(params.design).trials, ("design",)),
     Limit("runs", 5_000, _runs, ("runs",)),
     Limit("trial × cue points", 20_000, _curve_points, ("design",)),
-    Limit("run × trial × cue cells", 1_000_000, lambda params: _total(params, _cues), _SIZE),
-    Limit("run × trial × TD weight cells", 5_000_000, lambda p: _total(p, _td_weights(p)), _SIZE),
-    Limit("trial type × TD weight² cells", 2_000_000, _td_maps, ("design",)),
-    Limit("run × trial × TD weight² products", 200_000_000, _td_products, _SIZE, light_share=0.1),
+    Limit("run × trial × cue cells", 1_000_000, lambda params: _total(params, _points), _SIZE),
+    Limit("updates under one rule", 60_000_000, _updates, _SIZE, light_share=0.1),
 )

@@ -3,8 +3,8 @@
 from functools import partial
 
 from dopascope.conditioning import Parameters, Run
-from dopascope.conditioning.paradigms import PARADIGMS, Paradigm
-from dopascope.conditioning.protocol import MODELS
+from dopascope.conditioning.paradigm import Paradigm
+from dopascope.conditioning.paradigms import FURTHER, PARADIGMS
 from dopascope_app.lesson import Preset
 from dopascope_app.lessons.conditioning.view import rounded
 
@@ -54,6 +54,38 @@ _PROMPTS = {
         "A is first met with no reward at all. Is it learned as fast later?",
         "The Kalman filter learns slowly about what it is sure of.",
     ),
+    "Negative patterning": (
+        "A and B each pay alone, but never together. Can the compound draw less than its parts?",
+        "No sum of weights can do it. Pearce's model gives the compound a strength of its own.",
+    ),
+    "External inhibition": (
+        "A is trained alone, then tested beside a new B. Does B change the response?",
+        "To a configural learner, AB only resembles A.",
+    ),
+    "Sensory preconditioning": (
+        "A and B come together without reward, and then A pays. What does B predict?",
+        "B calls A to mind. The Kalman filter, sure that A + B is 0, gets the sign wrong.",
+    ),
+    "Renewal": (
+        "A is trained in one context, X or Y, and extinguished in the other. Does it return in X?",
+        "Extinction can be a new memory, or an inhibitory context that shields the old one.",
+    ),
+    "Negative transfer": (
+        "A has long predicted a small reward. Does that head start help it with a large one?",
+        "After Hall & Pearce (1979): a cue that surprises no longer loses attention.",
+    ),
+    "Learned predictiveness": (
+        "B has predicted no reward, while X has told nothing. Now both pay. Which ends higher?",
+        "Attention goes to the better predictor. Real studies change the outcome instead.",
+    ),
+    "Relative validity": (
+        "X is rewarded half the time in both groups. Does it matter what its partners predict?",
+        "After Wagner, Logan, Haberlandt & Price (1968).",
+    ),
+    "Superconditioning": (
+        "B is rewarded beside X, which predicts that no reward will come. How much does B gain?",
+        "A shared error can be larger than the reward.",
+    ),
 }
 # Second order opens at its probe, since B has faded again by the end.
 _VIEWS = {"Partial reinforcement": {"group": 2}, "Second order": {"trial": 121}}
@@ -70,20 +102,34 @@ def _answer(paradigm: Paradigm, run: Run) -> str:
     if not all(map(paradigm.is_tested_in, run.results.values())):
         return f"{paradigm.finding} This run no longer has the groups and probes that test it."
     parts = [f"In animals, {paradigm.finding[0].lower()}{paradigm.finding[1:]}"]
-    for model, groups in run.results.items():
-        shown, responses = paradigm.judge(groups, run.params.reward_amount)
-        told = ", ".join(f"{name.lower()} {rounded(r, run)}" for name, r in responses.items())
-        parts.append(
-            f"{MODELS[model]} {'agrees' if shown else 'misses it'} ({paradigm.cue}: {told})."
+    for groups in run.results.values():
+        shown, responses, _ = paradigm.judge(groups, run.params.reward_amount)
+        told = ", ".join(
+            f"{_in_a_sentence(name)} {rounded(r, run)}" for name, r in responses.items()
         )
+        told = f"{paradigm.cue}: {told}" if paradigm.cue else told
+        parts.append(f"{groups[0].theory.title} {'agrees' if shown else 'misses it'} ({told}).")
     return " ".join(parts)
+
+
+def _in_a_sentence(name: str) -> str:
+    return name if name.isupper() else name.lower()
 
 
 def _preset(paradigm: Paradigm) -> Preset[Run]:
     question, about = _PROMPTS[paradigm.name]
     answer = partial(_answer, paradigm)
     values = paradigm.values | _VIEWS.get(paradigm.name, {})
-    return Preset(paradigm.name, question, answer, values, about, panel="weights", free=_FREE)
+    return Preset(
+        paradigm.name,
+        question,
+        answer,
+        values,
+        about,
+        panel="weights",
+        free=_FREE,
+        extra=paradigm in FURTHER,
+    )
 
 
 PRESETS = tuple(map(_preset, PARADIGMS))

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from dopascope.conditioning import Run
-from dopascope.conditioning.protocol import MODELS
 from dopascope.conditioning.results import GroupResult, Probe
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, axis, extent
@@ -43,7 +42,7 @@ def draw(run: Run, view: ConditioningView) -> Drawing:
             row,
             x=x if row == len(shown) - 1 else {**x, "title": {"text": ""}},
             y=axis((places[-1] + 0.6, -0.5), showline=False, **ticks),
-            title=f"<b>{MODELS[model]}</b>" if len(shown) > 1 else "",
+            title=f"<b>{plain(bars[0][0].theory.title)}</b>" if len(shown) > 1 else "",
         )
         _bars(cell, run, bars, places)
     notes = [f"the first {_MOST_BARS}"] if len(tested[run.params.model]) > _MOST_BARS else []
@@ -92,7 +91,7 @@ def _result(run: Run, bars: list[_Bar], notes: list[str]) -> str:
     if len(bars) > 2:
         result = f"The least response is {told(ranked[0])}, the most {told(ranked[-1])}"
     if len(run.results) > 1:
-        result = f"{MODELS[bars[0][0].model]}: t{result[1:]}"
+        result = f"{bars[0][0].theory.title}: t{result[1:]}"
     if any(test.low < test.high for _, test in bars):
         notes = [*notes, "lines: the middle 80% of animals"]
     if not all(group.schedule.is_probe.any() for group in run.groups):

@@ -1,38 +1,43 @@
 """The learning rule: worked out on the player's trial, and written in full."""
 
+from html import escape
+
 import numpy as np
 
 from dopascope.conditioning import Parameters
 from dopascope.conditioning.results import GroupResult
+from dopascope.theories import Theory
 from dopascope_app.figures import palette
 from dopascope_app.figures.blocks import Formula, Term
 from dopascope_app.figures.playback import Moving, by_frame, text
 from dopascope_app.lesson import Details
 from dopascope_app.lessons.conditioning.view import learning_trials
 
+_INTRODUCTION = r"""
+<p>On each trial, $x_i$ is 1 if cue $i$ is there and 0 if not, $r$ is the reward and $v$ the
+response. A cue learns at the rate $\varepsilon_i$, which is $\varepsilon$ times its salience. The
+weight drawn for a cue is the response to it alone.</p>
+<p>For one cue and a steady reward, the dashed closed form is
+$w_n = r + (w_0 - r)(1 - \varepsilon)^n$. With reward at probability $p$, the mean follows the same
+curve towards $pr$.</p>
+"""
+
+
+def _described(theory: type[Theory]) -> str:
+    source = theory.citation and f" {theory.citation}."
+    # What stands between two `$` is LaTeX, in which < and > are signs.
+    parts = f"{source} {theory.about}".split("$")
+    about = "$".join(part if at % 2 else escape(part) for at, part in enumerate(parts))
+    lines = (f"$${line.strip()}$$" for line in theory.equation.splitlines() if line.strip())
+    return f"<p><b>{escape(theory.title)}.</b>{about}</p>{''.join(lines)}"
+
+
 RULES = Details(
-    "The rules",
-    r"""
-<p>On each trial, $x_i$ is 1 if cue $i$ is there and 0 if not, and $r$ is the reward. A cue learns
-at the rate $\varepsilon_i$, which is $\varepsilon$ times its salience.</p>
-<p><b>Shared error</b> (Rescorla-Wagner). All cues answer for one prediction, so they compete:</p>
-$$w_i \leftarrow w_i + \varepsilon_i x_i (r - \sum_j w_j x_j)$$
-<p>For one cue and a steady reward, the dashed closed form is</p>
-$$w_n = r + (w_0 - r)(1 - \varepsilon)^n$$
-<p>With reward at probability $p$, the mean follows the same curve towards $pr$.</p>
-<p><b>Separate errors.</b> Each cue learns as if it were alone:</p>
-$$w_i \leftarrow w_i + \varepsilon_i x_i (r - w_i)$$
-<p><b>Kalman filter.</b> The error is shared, and the rate $k$ follows the weights' covariance $C$.
-So a familiar cue learns slowly, and an absent cue can change with its old partner:</p>
-$$k = \frac{Cx}{x^T C x + \sigma^2} \qquad w \leftarrow w + k (r - w \cdot x)$$
-<p><b>TD.</b> Each cue has a weight for each step since its onset, and a better prediction teaches
-as a reward does. The weight drawn is the first, the value that the cue's onset brings:</p>
-$$\delta(t) = r(t) + \gamma v(t+1) - v(t)$$
-""",
+    "The rules", _INTRODUCTION + "".join(map(_described, Parameters.offered().values()))
 )
 
 
-def worked(group: GroupResult, params: Parameters) -> list[Formula]:
+def worked(group: GroupResult) -> list[Formula]:
     """The example animal's latest learning trial, for one of its cues."""
     trials = learning_trials(group)
     if not len(trials):
@@ -44,7 +49,7 @@ def worked(group: GroupResult, params: Parameters) -> list[Formula]:
     before, after = (group.weights.example[trials + step, columns] for step in (0, 1))
     reward = group.schedule.reward[0, trials]
     expected = reward - group.delta.example[trials]
-    if group.model == "separate":
+    if group.theory.separate_errors:
         expected = np.where(np.array([bool(trial.cues) for trial in types])[kinds], before, 0)
 
     def by_type(words: list[str]) -> Moving:
@@ -58,26 +63,25 @@ def worked(group: GroupResult, params: Parameters) -> list[Formula]:
             (reward - expected, faint),
             (reward, 0),
             (expected, 1e-8 * faint),
-            (after - before, faint * min(params.learning_rate, 1)),
+            (after - before, faint * min(np.abs(after - before).max(), 1)),
         )
     )
-    scaled = "ε × salience × δ" if params.salience else "ε × δ"
-    if group.model == "td":
-        sums, step = ["v(t) − γv(t+1)"] * len(types), "at onset"
-    elif group.model == "separate":
-        sums, step = [f"w({cue})" for cue in followed], scaled
-    else:
-        sums = [" + ".join(f"w({cue})" for cue in trial.cues) or "0" for trial in types]
-        step = "gain × δ" if group.model == "kalman" else scaled
+    wording = group.theory.wording
+    sums = [
+        wording.expected.format(
+            sum=" + ".join(f"w({cue})" for cue in trial.cues) or "0", own=f"w({followed_cue})"
+        )
+        for trial, followed_cue in zip(types, followed, strict=True)
+    ]
     shown = by_type([trial.label or "no cue" for trial in types])
     parts: list[Term | str] = [
         Term("", text("{0}, trial {1}", group.name, by_frame(trials[latest] + 1)), shown),
-        Term("δ", "when due" if group.model == "td" else "error", error, palette.DELTA),
+        Term("δ", wording.error, error, palette.DELTA),
         "=",
         Term("r", "reward", paid, palette.REWARD),
         "−",
         Term(by_type(sums), "expected", predicted, palette.VALUE),
-        ";" if group.model == "td" else "→",
-        Term(by_type([f"Δw({cue})" for cue in followed]), step, change, palette.CHANGE),
+        ";" if group.theory.tells_time else "→",
+        Term(by_type([f"Δw({cue})" for cue in followed]), wording.change, change, palette.CHANGE),
     ]
     return [Formula(parts)]

@@ -1,9 +1,10 @@
-"""Which model does what animals do. Each cell is judged from a run, and links to it."""
+"""Which theory does what animals do. Each cell is judged from a run, and links to it."""
 
-from functools import cache
+from functools import lru_cache
 
-from dopascope.conditioning import Run, paradigms
-from dopascope.conditioning.protocol import MODELS
+from dopascope.conditioning import Parameters, Run, scoreboard
+from dopascope.conditioning.paradigm import Verdict
+from dopascope.theories import Theory
 from dopascope_app import query
 from dopascope_app.figures.blocks import Entry, Table, number
 from dopascope_app.lesson import Drawing
@@ -13,24 +14,28 @@ from dopascope_app.lessons.conditioning.view import ConditioningView
 
 def draw(run: Run, view: ConditioningView) -> Drawing:
     """The paradigms have their own settings, so no slider changes a verdict."""
-    return _drawing()
+    return _drawing(*Parameters.offered().values())
 
 
-@cache
-def _drawing() -> Drawing:
-    verdicts = paradigms.scoreboard()
-    rows = []
-    for name, cells in verdicts.items():
-        row: list[Entry | str] = [name]
-        for params, (shown, responses) in cells.values():
-            told = ", ".join(f"{group} {number(round(r, 3))}" for group, r in responses.items())
-            link = query.write({**dict(params), "preset": KEYS[name]})
-            mark = "✓\N{NO-BREAK SPACE}yes" if shown else "✗\N{NO-BREAK SPACE}no"
-            row.append(Entry(mark, link, "good" if shown else "bad", told))
-        rows.append(row)
-    scores = ", ".join(
-        f"{title} {sum(cells[model][1].shown for cells in verdicts.values())}"
-        for model, title in MODELS.items()
+@lru_cache(1)
+def _drawing(*theories: type[Theory]) -> Drawing:
+    board = scoreboard()
+    rows: list[list[Entry | str]] = [
+        [name, *(_entry(name, key, verdict) for key, verdict in cells.items())]
+        for name, cells in board.items()
+    ]
+    most = max(sum(bool(cells[each.key].shown) for cells in board.values()) for each in theories)
+    caption = (
+        f"The best rule shows {most} of these {len(rows)} findings (✓ shown; ✗ missed; – the rule "
+        "cannot run it; each mark opens its run)."
     )
-    caption = f"Of {len(rows)} findings: {scores}; each cell opens its run."
-    return Drawing(None, caption, [Table(["Does what animals do?", *MODELS.values()], rows)])
+    header = ["Does what animals do?", *(theory.title for theory in theories)]
+    return Drawing(None, caption, [Table(header, rows)])
+
+
+def _entry(paradigm: str, model: str, verdict: Verdict) -> Entry:
+    if verdict.shown is None:
+        return Entry("–", hint=verdict.reason)
+    told = ", ".join(f"{name} {number(round(r, 3))}" for name, r in verdict.responses.items())
+    link = query.write({"preset": KEYS[paradigm], "model": model, "compare": "none"})
+    return Entry("✓", link, "good", told) if verdict.shown else Entry("✗", link, "bad", told)

@@ -1,20 +1,20 @@
 """The view options of the `conditioning` page, and what its panels share."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from dopascope.arrays import Floats, Ints
 from dopascope.conditioning import Run
-from dopascope.conditioning.protocol import MODELS
 from dopascope.conditioning.results import GroupResult
 from dopascope.design.notation import MAX_GROUPS
 from dopascope.parameters import parameter
 from dopascope_app.figures import blocks, palette
 from dopascope_app.figures.axes import Span, axis
 from dopascope_app.figures.design import short_name, spelled
-from dopascope_app.figures.grid import Cell, Figure
+from dopascope_app.figures.grid import Cell, Figure, plain
 from dopascope_app.lesson import View
 
 _MOST_COLUMNS = 3
@@ -65,38 +65,57 @@ def to_scale(values: Floats, run: Run) -> Floats:
     return values.round(3 - math.floor(math.log10(scale))) if scale > 1e-300 else values
 
 
+def is_covered(curves: Floats, index: int) -> bool:
+    """Whether a later curve runs along this one, which must then be wider to be seen."""
+    own = curves[:, index, None]
+    return bool(((own == curves[:, index + 1 :]) & (own != 0)).sum() > 1)
+
+
+class Strip(NamedTuple):
+    """One theory's groups, and the y axis that they share."""
+
+    groups: Sequence[GroupResult]
+    span: Span
+    title: str
+
+
 def small_multiples(run: Run, span: Span, title: str) -> tuple[Figure, list[Cell]]:
-    """A cell for each of `every_result`, on shared axes, with its phases marked."""
-    groups, models = len(run.groups), len(run.results)
+    """A cell for each of `every_result`, on shared axes."""
+    return strips(run, [Strip(groups, span, title) for groups in run.results.values()])
+
+
+def strips(run: Run, parts: Sequence[Strip]) -> tuple[Figure, list[Cell]]:
+    """A cell for each group of each strip, with its phases marked."""
+    groups = len(run.groups)
     rows_each = math.ceil(groups / _MOST_COLUMNS)
-    columns = models if groups == 1 else math.ceil(groups / rows_each)
-    rows = 1 if groups == 1 else rows_each * models
+    columns = len(parts) if groups == 1 else math.ceil(groups / rows_each)
+    rows = 1 if groups == 1 else rows_each * len(parts)
     figure = Figure(rows, columns, gap=(46, 44), margin=(22, 20, 38, 52), stack=True, min_row=76)
     trials = longest(run)
     x = axis(
         (0, 1.02 * trials), "trial", nticks=8 - columns, **({"dtick": 1} if trials < 6 else {})
     )
-    low, high = span
     # The top of each cell is kept for the phases' labels.
     headroom = 0.18 if rows == 1 else 0.42
-    y = axis((low - 0.06 * (high - low), high + headroom * (high - low)), nticks=5)
-    y["zeroline"] = True
     cells = []
-    for index, group in enumerate(every_result(run)):
-        model, place = divmod(index, groups)
-        row, column = (0, model) if groups == 1 else divmod(place, columns)
-        row += model * rows_each if groups > 1 else 0
-        name = f"<b>{short_name(group.name)}</b>"
-        cell = figure.cell(
-            row,
-            column,
-            x=x if row == rows - 1 else {**x, "title": {"text": ""}},
-            y=y if column else {**y, "title": {"text": title}},
-            title=f"{name} · {MODELS[group.model]}" if models > 1 else name,
-        )
-        _mark_phases(cell, group, _LETTERS_ACROSS / columns / trials, 13 - columns)
-        cell.follow(np.arange(1.0, trials + 1))
-        cells.append(cell)
+    for number, (results, (low, high), title) in enumerate(parts):
+        y = axis((low - 0.06 * (high - low), high + headroom * (high - low)), nticks=5)
+        y["zeroline"] = True
+        for place, group in enumerate(results):
+            row, column = (0, number) if groups == 1 else divmod(place, columns)
+            row += number * rows_each if groups > 1 else 0
+            titled = not column or (groups == 1 and title != parts[0].title)
+            name = f"<b>{short_name(group.name)}</b>"
+            cell = figure.cell(
+                row,
+                column,
+                x=x if row == rows - 1 else {**x, "title": {"text": ""}},
+                y={**y, "title": {"text": title}} if titled else y,
+                title=f"{name} · {plain(group.theory.title)}" if len(run.results) > 1 else name,
+            )
+            _mark_phases(cell, group, _LETTERS_ACROSS / columns / trials, 13 - columns)
+            cell.follow(np.arange(1.0, trials + 1))
+            cells.append(cell)
     return figure, cells
 
 

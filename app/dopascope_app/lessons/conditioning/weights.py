@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from dopascope.arrays import Floats
 from dopascope.conditioning import Run
-from dopascope.conditioning.protocol import MODELS
 from dopascope.conditioning.results import GroupResult
-from dopascope.conditioning.timing import GAP
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import extent
 from dopascope_app.figures.blocks import sentence
@@ -21,6 +18,7 @@ from dopascope_app.lessons.conditioning.view import (
     cue_colour,
     every_result,
     group_choices,
+    is_covered,
     small_multiples,
     to_scale,
 )
@@ -38,7 +36,7 @@ def draw(run: Run, view: ConditioningView) -> Drawing:
         finals = zip(group.cues, group.weights.mean[-1], strict=True)
         label_ends(cell, [(cue, cue_colour(run, cue), w) for cue, w in finals], group.trials, room)
     chosen = view.chosen(run.groups)
-    worked = rule.worked(chosen, run.params)
+    worked = rule.worked(chosen)
     return Drawing(figure, _reading(run, chosen), worked, choices=group_choices(run))
 
 
@@ -72,17 +70,11 @@ def _curves(cell: Cell, run: Run, group: GroupResult) -> None:
             cell.line(grown, example, colour, f"{cue}, one animal", width=0.8, compared=False)
         else:
             cell.line(x, weight.mean, palette.translucent(colour, 0.2), compared=False)
-        under = analytic or _is_covered(group.weights.mean, index)
+        under = analytic or is_covered(group.weights.mean, index)
         shade = palette.translucent(colour, 0.6) if under else colour
         cell.line(grown, sliced(weight.mean, ends), shade, cue, width=5 if under else 2.2)
     if analytic:
         cell.line(trials, analytic.mean, palette.INK, dash="dash", width=1.4, compared=False)
-
-
-def _is_covered(weights: Floats, index: int) -> bool:
-    """Whether a later cue's curve runs along this one, which must then be wider to be seen."""
-    own = weights[:, index, None]
-    return bool(((own == weights[:, index + 1 :]) & (own != 0)).sum() > 1)
 
 
 def _reading(run: Run, group: GroupResult) -> Moving:
@@ -90,26 +82,20 @@ def _reading(run: Run, group: GroupResult) -> Moving:
     number = run.groups.index(group)
     values: list[Moving | str] = [by_frame(np.arange(1, group.trials + 1)), group.name]
     readings = []
-    for model, groups in run.results.items():
+    for groups in run.results.values():
         own, named = groups[number], []
         for cue, weights in zip(own.cues[:_MOST_CUES_NAMED], own.weights.mean.T, strict=False):
             named.append(f"{{{len(values)}}} = {{{len(values) + 1}}}")
             values += [cue, by_frame(to_scale(weights[1:], run))]
         more = " and more" * (len(own.cues) > _MOST_CUES_NAMED)
-        under = f" ({MODELS[model]})" * (len(run.results) > 1)
+        under = f" ({{{len(values)}}})" * (len(run.results) > 1)
+        values.append(own.theory.title)
         readings.append(", ".join(named) + more + under)
     notes = []
     if any(_is_solved(run, each) for each in every_result(run)):
         notes.append("dashed: the closed form")
     if (runs := max(each.runs for each in run.groups)) > 1:
         notes.append(f"thin: one animal; thick and band: the mean and middle 80% of {runs}")
-    if _is_still_travelling(run):
-        notes.append("TD may need more trials, or a larger λ, to reach the cue")
+    reach = max(phase.trials for each in run.design.groups for phase in each.phases)
+    notes += [groups[0].theory.advice(reach) for groups in run.results.values()]
     return text(sentence(f"After trial {{0}}, “{{1}}” has {' or '.join(readings)}", notes), *values)
-
-
-def _is_still_travelling(run: Run) -> bool:
-    """Without traces, the error moves back ε steps a trial."""
-    params = run.params
-    reach = max(phase.trials for group in run.design.groups for phase in group.phases)
-    return "td" in run.results and reach * params.learning_rate < GAP * (1 - params.trace_decay)

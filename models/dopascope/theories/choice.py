@@ -1,0 +1,151 @@
+"""Parameters that choose among the theories, and take on the fields of all that are on offer."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from copy import copy
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator, model_validator
+from pydantic.fields import FieldInfo
+
+from dopascope.parameters import ParameterSet, declaration, parameter
+from dopascope.theories import own
+from dopascope.theories.theory import Theory, named, on_change, register, registered
+
+
+class TheoryChoice(ParameterSet):
+    """Each key of `choosers` names a theory, or one of the options that it is declared with.
+
+    A name that several theories use is one parameter. It shows only while one of them is chosen.
+    """
+
+    choosers: ClassVar[tuple[str, ...]] = ()
+
+    if TYPE_CHECKING:
+
+        def __init__(self, /, **values: Any) -> None: ...
+
+    @classmethod
+    def offers(cls, theory: type[Theory]) -> bool:
+        return True
+
+    @classmethod
+    def offered(cls) -> dict[str, type[Theory]]:
+        return {key: theory for key, theory in registered().items() if cls.offers(theory)}
+
+    def chosen(self) -> dict[str, Any]:
+        """The chosen theories by key, each once, with the values that are set here."""
+        keys = (getattr(self, chooser) for chooser in self.choosers)
+        offered = self.offered()
+        return {key: offered[key].set_by(self) for key in keys if key in offered}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_theories(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """A chooser may be given a theory or its class. A user's theory keeps its defaults."""
+        for chooser in cls.choosers:
+            given = values.get(chooser)
+            if isinstance(given, str) and given in registered():
+                given = named(given)
+            if isinstance(given, Theory):
+                values = {**dict(given), **values, chooser: given.key}
+            elif isinstance(given, type) and issubclass(given, Theory):
+                values = {**(dict(given()) if given.is_own() else {}), **values, chooser: given.key}
+        return values
+
+    def __getattr__(self, name: str) -> Any:
+        """Parameters that were made before a theory was defined have its defaults."""
+        if name in type(self).model_fields:
+            return type(self).model_fields[name].default
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process may not know the user's theories, so they travel along."""
+        defined = [each for each in self.offered().values() if each.is_own()]
+        in_code = [each for each in defined if each.__module__ not in own.SOURCES]
+        return _restore, (type(self), dict(self), in_code, own.SOURCES)
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        declared = dict(cls.model_fields)
+        on_change(lambda: cls._take_fields(declared))
+
+    @classmethod
+    def _take_fields(cls, declared: Mapping[str, FieldInfo]) -> None:
+        offered = cls.offered()
+        users = defaultdict[str, list[type[Theory]]](list)
+        for theory in offered.values():
+            for name in theory.model_fields.keys() - declared.keys():
+                if hasattr(cls, name):
+                    raise ValueError(f"{theory.__name__} cannot have a parameter named {name}")
+            for name in theory.model_fields:
+                users[name].append(theory)
+        fields = dict(declared)
+        fields |= {name: _chooser(declared[name], offered) for name in cls.choosers}
+        added = {
+            name: _shared(name, theories, "|".join(cls.choosers))
+            for name, theories in users.items()
+            if name not in declared
+        }
+        names = list(fields)
+        after = names.index(cls.choosers[-1]) + 1
+        cls.__pydantic_fields__ = {name: fields[name] for name in names[:after]} | added | fields
+        cls.model_rebuild(force=True)
+
+
+def _restore(
+    kind: type[TheoryChoice],
+    values: dict[str, Any],
+    theories: list[type[Theory]],
+    sources: dict[str, own.Source],
+) -> TheoryChoice:
+    own.run_sources(sources)
+    for theory in theories:
+        if registered().get(theory.key) is not theory:
+            register(theory)
+    return kind(**values)
+
+
+def _chooser(declared: FieldInfo, offered: Mapping[str, type[Theory]]) -> FieldInfo:
+    field = copy(declared)
+    options = {**(declaration(field)["options"] or {}), **{k: t.title for k, t in offered.items()}}
+    field.annotation = Literal[tuple(options)]  # type: ignore[assignment]
+    field.json_schema_extra = {**declaration(field), "options": options}
+    return field
+
+
+def _shared(name: str, theories: list[type[Theory]], choosers: str) -> FieldInfo:
+    """One field for all the theories that have this name. It is blank if their defaults differ."""
+    field = copy(theories[0].model_fields[name])
+    if field.json_schema_extra is None:
+        field = _declare(name, field)
+    control = {**declaration(field)}
+    control["applies_when"] = {
+        **(control["applies_when"] or {}),
+        choosers: tuple(theory.key for theory in theories),
+    }
+    defaults = {t.title: t.model_fields[name].default for t in theories if not t.is_own()}
+    if len(set(defaults.values())) > 1:
+        usual = ", ".join(f"{title} {default}" for title, default in defaults.items())
+        field.description = f"{field.description} If blank, each theory has its own: {usual}."
+        number: Any = field.annotation
+        field.default, field.annotation = None, number | None
+        field.metadata = [
+            *field.metadata,
+            BeforeValidator(lambda text: None if text == "" else text),
+        ]
+        control["slider"] = None
+    field.json_schema_extra = control
+    return field
+
+
+def _declare(name: str, plain: FieldInfo) -> FieldInfo:
+    """A control for a field that has only a type and a default, as in `decay: float = 0.1`."""
+    title = plain.title or name.replace("_", " ").capitalize()
+    slider = (0, 1, 0.01) if plain.annotation is float and 0 <= plain.default <= 1 else None
+    values = getattr(plain.annotation, "__args__", ())
+    options = {v: v for v in values} if values and all(isinstance(v, str) for v in values) else None
+    about = plain.description or f"{title}."
+    field: FieldInfo = parameter(plain.default, title, about=about, slider=slider, options=options)
+    field.annotation, field.metadata = plain.annotation, plain.metadata
+    return field

@@ -1,0 +1,108 @@
+"""Trials are sorted into hidden causes, each with its own chances of cues and of reward."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from dopascope.arrays import Floats
+from dopascope.experience import Experience
+from dopascope.parameters import parameter
+from dopascope.theories.theory import Size
+from dopascope.theories.trial_rule import State, TrialRule
+from dopascope.theories.trial_theory import Wording
+
+_MOST_CAUSES = 10
+_CAUSES = np.arange(_MOST_CAUSES)[:, None]
+# Causes that differ only by rounding are tied, and the oldest wins.
+_TIED = 1 - 1e-12
+
+
+class LatentCause(TrialRule):
+    title = "Latent cause"
+    citation = "Gershman & Niv (2012)"
+    about = (
+        "Cause $k$ has had $n_k$ trials, $m_k(f)$ of them with the cue or reward $f$. A fresh "
+        "cause counts as $c$ trials. Each trial joins the cause that explains it best, so "
+        "extinction makes a new memory. A naive animal responds 0.5."
+    )
+    equation = r"""
+        p_k(f) = \frac{m_k(f) + 1}{n_k + 2} \qquad g_k = n_k \prod_i p_k(x_i)
+        v = \sum_k g_k p_k(r) / \sum_k g_k
+    """
+    wording = Wording(change="by counting")
+    shown: ClassVar[Mapping[str, str]] = {"belief": "Belief in each cause"}
+    linear = False
+    counts_absent_cues = True
+
+    concentration: float = parameter(
+        1.0,
+        "Concentration",
+        symbol="c",
+        about="How readily a trial is put down to a new cause.",
+        bounds=(1e-6, 1e6),
+        slider=(0.05, 5, 0.05),
+    )
+
+    def start(self, experience: Experience) -> State:
+        trials = np.zeros((_MOST_CAUSES, experience.animals))
+        state = State(trials=trials, rewards=trials.copy(), belief=trials.copy())
+        state.cues = np.zeros((len(experience.cues), *trials.shape))
+        # The causes in use, and a fresh one. Later ones have no weight, and are skipped.
+        state.offered = 1
+        state.prior = self.concentration * (trials == _CAUSES)
+        return state
+
+    def predict(self, state: State, x: Floats) -> Floats:
+        return _mean(self._support(state, x), _chance(state, state.rewards))
+
+    def learn(self, state: State, x: Floats, r: Floats, v: Floats) -> None:
+        causes = slice(state.offered)
+        support = self._support(state, x) * abs(1 - r - _chance(state, state.rewards))
+        best = (support >= _TIED * np.maximum.reduce(support)).argmax(axis=0)
+        joined = _CAUSES[causes] == best
+        state.belief[causes] = support / np.add.reduce(support)
+        state.trials[causes] += joined
+        state.rewards[causes] += joined * r
+        state.cues[:, causes] += joined * x[:, None]
+        used = np.add.reduce(state.trials > 0)
+        state.prior = np.where(used == _CAUSES, self.concentration, state.trials)
+        state.offered = max(state.offered, int(used.max()) + 1)
+
+    def _support(self, state: State, x: Floats) -> Floats:
+        """g [cause, animal]. |1 − x − p| is p if the cue is there, and 1 − p if not."""
+        likelihood = np.multiply.reduce(abs(1 - x[:, None] - _chance(state, state.cues)))
+        support: Floats = state.prior[: state.offered] * likelihood
+        return support
+
+    def weights(self, state: State) -> Floats:
+        present = _chance(state, state.cues)
+        absent = 1 - present
+        support = state.prior[: state.offered] * np.multiply.reduce(absent) * present / absent
+        return _mean(support, _chance(state, state.rewards))
+
+    def labels(self, name: str, state: State, cues: Sequence[str]) -> Sequence[str]:
+        return [f"cause {k + 1}" * bool(n) for k, n in enumerate(state.trials[:, 0])]
+
+    def refusal(self, amounts: Sequence[float]) -> str | None:
+        others = [amount for amount in amounts if amount not in (0, 1)]
+        return (
+            f"the latent-cause model knows rewards of 1 or 0, not of {others[0]:g}"
+            if others
+            else None
+        )
+
+    def cost(self, size: Size) -> float:
+        return size.trials * 3 * _MOST_CAUSES * (size.cues + 1)
+
+
+def _chance(state: State, counts: Floats) -> Floats:
+    """p [..., cause, animal]"""
+    chance: Floats = (counts[..., : state.offered, :] + 1) / (state.trials[: state.offered] + 2)
+    return chance
+
+
+def _mean(support: Floats, chance: Floats) -> Floats:
+    """Over the causes."""
+    mean: Floats = np.add.reduce(support * chance, axis=-2) / np.add.reduce(support, axis=-2)
+    return mean

@@ -1,0 +1,54 @@
+"""Load a file of the user's own theories, in this process and in any that it starts."""
+
+import hashlib
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from dopascope.theories.theory import Theory, registered, unregister
+
+
+class Source(NamedTuple):
+    path: str
+    code: bytes
+
+
+# By module. Another process runs these, rather than files that may have been edited since.
+SOURCES: dict[str, Source] = {}
+
+
+def load(path: str | Path) -> list[type[Theory]]:
+    """Run a Python file, and give the theories that it defines. Load only files that you trust."""
+    source = Source(str(path), Path(path).read_bytes())
+    name = f"dopascope_own_{hashlib.sha256(bytes(Path(path).resolve())).hexdigest()[:12]}"
+    run_sources({name: source})
+    return _defined_in(name)
+
+
+def run_sources(sources: Mapping[str, Source]) -> None:
+    for name, source in list(sources.items()):
+        if SOURCES.get(name) == source:
+            continue
+        forget(name)
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = source.path
+        try:
+            exec(compile(source.code, source.path, "exec"), vars(module))
+        except BaseException:
+            forget(name)
+            raise
+        SOURCES[name] = source
+
+
+def forget(name: str) -> None:
+    """Drop a loaded module and its theories."""
+    SOURCES.pop(name, None)
+    sys.modules.pop(name, None)
+    for theory in _defined_in(name):
+        unregister(theory.key)
+
+
+def _defined_in(name: str) -> list[type[Theory]]:
+    return [theory for theory in registered().values() if theory.__module__ == name]
