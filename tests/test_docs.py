@@ -41,7 +41,7 @@ def test_preset_examples_load(page, tmp_path):
 
 def test_run_and_api_examples_work(client):
     text = "".join(block for page in PAGES for block in blocks(page, "sh"))
-    commands = re.findall(r"^dopascope (run .*?)(?: > .*)?$", text, re.MULTILINE)
+    commands = re.findall(r"^dopascope ((?:run|sweep) .*?)(?: > .*)?$", text, re.MULTILINE)
     addresses = re.findall(r"^curl .*localhost:8050(/[^']*)", text, re.MULTILINE)
     assert commands
     assert addresses

@@ -1,16 +1,19 @@
 """A run as JSON, as tidy CSV, or as the Python code that reproduces it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from dopascope import sweeps
 from dopascope.parameters import ParameterSet
+from dopascope.runs import lesson_of
 from dopascope_app import query
-from dopascope_app.lesson import Run
+from dopascope_app.lesson import PAGE_KEYS, Run, View
 
 _ROWS_AT_ONCE = 10_000
 
@@ -31,6 +34,25 @@ def run_csv(run: Run) -> Iterator[bytes]:
 
 
 FORMATS: dict[str, Callable[[Run], Iterator[bytes]]] = {"json": run_json, "csv": run_csv}
+
+
+def sweep(
+    keys: Sequence[str],
+    runs: Sequence[ParameterSet],
+    form: str,
+    executor: Executor | None = None,
+) -> Iterator[bytes]:
+    """A row per run, with the parameters that were not swept."""
+    table = sweeps.table(runs, keys, lesson_of(runs[0]).simulate, executor)
+    fixed = {key: value for key, value in runs[0] if key not in keys}
+    if form == "json":
+        rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+        return iter([to_json({"params": fixed, "rows": rows})])
+    # A swept value may be a list, which has to stay one cell.
+    spelled = {
+        k: [v if isinstance(v, int | float) else query.spell(v) for v in table[k]] for k in keys
+    }
+    return table_csv(table | spelled, fixed)
 
 
 def table_csv(table: Mapping[str, Any], constants: Mapping[str, object]) -> Iterator[bytes]:
@@ -62,14 +84,19 @@ def _cell(value: object) -> bytes:
     return text.encode()
 
 
-def python_code(slug: str, params: ParameterSet) -> str:
+def python_code(slug: str, params: ParameterSet, view: View) -> str:
+    """Code that runs these parameters, and ends with the figure that `view` shows."""
     arguments = "".join(f"    {key}={_literal(value)},\n" for key, value in params)
+    options = view.model_dump(exclude_defaults=True, exclude=set(PAGE_KEYS - {"trial"}))
+    drawn = ["run", *([repr(view.focus)] if view.focus else [])]
+    drawn += [f"{key}={_literal(value)}" for key, value in options.items()]
     return (
-        f"from dopascope import {slug}\n\n"
+        f"import dopascope\nfrom dopascope import {slug}\n\n"
         f"params = {slug}.Parameters(\n{arguments})\n"
         f"run = {slug}.simulate(params)\n"
-        f"result = run.to_dict()  # as from /api/{slug}; run.to_table() is the CSV\n"
-        'print(", ".join(result))\n'
+        f"result = run.to_dict()  # as from /api/{slug}; run.to_table() is the CSV\n\n"
+        f"figure = dopascope.plot({', '.join(drawn)})\n"
+        "figure.show()\n"
     )
 
 

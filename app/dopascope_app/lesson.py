@@ -27,6 +27,9 @@ class View(ParameterSet):
         about="`auto` is a surface, or a heat map on phones and without WebGL.",
         options={"surface": "3D", "heatmap": "Map"},
     )
+    measure: str = parameter("", "Measure", about="What the sweep panel plots.", options={})
+    sweep: str = parameter("", "Against", about="The parameter that is swept.", options={})
+    sweep_by: str = parameter("", "And", about="A second one, for a map.", options={})
     pin: str = parameter("", "Pinned run", about="The query of a run to compare with.")
     present: bool = parameter(False, "Present", about="One panel, readable from the back row.")
     stage: Literal["", "question", "play", "answer"] = parameter(
@@ -50,9 +53,14 @@ class View(ParameterSet):
         return self.plot == "heatmap"
 
 
+# The view keys that say nothing of how one panel is drawn.
+PAGE_KEYS = frozenset({"preset", "focus", "trial", "pin", "present", "stage", "theme"})
+
+
 class Run(Protocol):
     @property
     def params(self) -> ParameterSet: ...
+    def measures(self) -> dict[str, float]: ...
     def to_dict(self) -> dict[str, Any]: ...
     def to_table(self) -> dict[str, Any]: ...
 
@@ -78,8 +86,9 @@ class Drawing:
     # Replaces the panel's own title.
     title: str = ""
     # Labels for a view key that picks one of the run's things by number, counting from 1.
-    # Such a key is an `int` declared without a slider.
-    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Such a key is an `int` declared without a slider. A `str` key with `options={}` picks by name,
+    # from a mapping of values to labels, and falls back on the first.
+    choices: Mapping[str, Sequence[str] | Mapping[str, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -105,6 +114,8 @@ class Panel(Generic[R, V]):
     applies: Callable[[R], bool] = lambda _: True
     # If false, the panel is reached by its tab alone.
     on_dashboard: bool = True
+    # If true, it is always drawn aside, where it delays no other visitor.
+    heavy: bool = False
     details: Details | None = None
     # (params, view, x, y) of a click, to the parameters or view keys that it changes.
     click: Callable[[Any, V, float, float], Mapping[str, object]] | None = None
@@ -195,6 +206,8 @@ class Lesson(Generic[P, R, V]):
     timeline: Callable[[R], Timeline | None] = lambda _: None
     # Why a run's figures look wrong, as when it diverges.
     warning: Callable[[R], str | None] = lambda _: None
+    # From the model package's own run to what `simulate` gives, if the panels need more.
+    for_panels: Callable[[Any], R] = lambda run: run
     editor: Editor | None = None
     footnote: str = ""
 

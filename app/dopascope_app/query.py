@@ -86,9 +86,13 @@ def split(query: str) -> dict[str, str]:
 
 
 def without_tracking(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    return dict(untracked(pairs))
+
+
+def untracked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Slides and course pages also hand a link on with `&amp;` for each `&`."""
     named = ((re.sub("^(amp;)+", "", key), value) for key, value in pairs)
-    return {key: value for key, value in named if not key.startswith(_TRACKING)}
+    return [(key, value) for key, value in named if not key.startswith(_TRACKING)]
 
 
 def _numbers(lesson: AnyLesson, values: Mapping[str, str]) -> dict[str, str]:
@@ -147,7 +151,10 @@ def read_parameters(
     preset = None if complete else _preset(lesson, values.get("preset", ""))
     given = {**spell_all(preset.values if preset else {}), **values, **_numbers(lesson, values)}
     own = {key: value for key, value in given.items() if key not in lesson.view.model_fields}
-    params: ParameterSet = lesson.parameters(**own)
+    return within_limits(lesson, lesson.parameters(**own), allowance)
+
+
+def within_limits(lesson: AnyLesson, params: ParameterSet, allowance: int = 1) -> ParameterSet:
     for limit in lesson.limits:
         if (amount := limit.measure(params)) > limit.most * allowance:
             raise TooLarge(limit, amount, limit.most * allowance)
@@ -216,10 +223,13 @@ def _culprit(lesson: AnyLesson, error: ParameterError, kept: Mapping[str, str]) 
     return (named or [key for key in changed if key in defaults] or changed)[0]
 
 
+def weight(lesson: AnyLesson, params: ParameterSet) -> float:
+    """A run's work, where 1 is the most that is computed in turn with other visitors' runs."""
+    shares = (limit.measure(params) / limit.most / limit.light_share for limit in lesson.limits)
+    return max(shares, default=0)
+
+
 def is_heavy(lesson: AnyLesson, request: Request, strictness: float = 1) -> bool:
     runs = [request.params] if request.pinned is None else [request.params, request.pinned]
-    return any(
-        limit.measure(params) * strictness > limit.most * limit.light_share
-        for limit in lesson.limits
-        for params in runs
-    )
+    panel = lesson.panel(request.view.focus)
+    return bool(panel and panel.heavy) or any(weight(lesson, run) * strictness > 1 for run in runs)

@@ -47,7 +47,7 @@ def differences(before: ParameterSet, now: ParameterSet) -> list[str]:
     return [
         key
         for key, field in type(now).model_fields.items()
-        if getattr(before, key) != getattr(now, key) and _applies(field, now)
+        if getattr(before, key) != getattr(now, key) and applies(field, now)
     ]
 
 
@@ -60,7 +60,7 @@ def listed(params: ParameterSet, keys: Iterable[str]) -> str:
     )
 
 
-def _applies(field: FieldInfo, params: ParameterSet) -> bool:
+def applies(field: FieldInfo, params: ParameterSet) -> bool:
     rules = declaration(field)["applies_when"] or {}
     return all(
         any(query.spell(getattr(params, key)) in values for key in keys.split("|"))

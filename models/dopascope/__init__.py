@@ -9,5 +9,9 @@ Each lesson is a module with `Parameters` and `simulate`:
 
 from dopascope import theories
 from dopascope.experience import Experience
+from dopascope.runs import plot
+from dopascope.sweeps import sweep
 
-__all__ = ["Experience", "theories"]
+__version__ = "0.1.0"
+
+__all__ = ["Experience", "plot", "sweep", "theories"]

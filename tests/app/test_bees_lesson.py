@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from dopascope import bees
-from tests.support.live import at_frame
+from dopascope_app.figures.frames import at_frame
 
 
 def test_the_swarm_and_the_example_are_drawn_from_the_run(live):

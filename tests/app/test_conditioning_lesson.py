@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from dopascope.conditioning import Parameters
 from dopascope.design import parse
 from dopascope_app import query
+from dopascope_app.figures.frames import at_frame
 from dopascope_app.lessons.conditioning import LESSON
-from tests.support.live import at_frame
 
 
 def address(suffix="", **values):

@@ -11,8 +11,9 @@ from dopascope.dopamine import measures
 from dopascope.dopamine.protocol import EXPERIMENT_LABELS
 from dopascope_app import live as frame
 from dopascope_app import query
+from dopascope_app.figures.frames import at_frame
 from dopascope_app.lessons.dopamine import LESSON
-from tests.support.live import at_frame, caption, decode
+from tests.support.live import caption, decode
 
 # Which of each experiment's findings the preset reproduces (+) and misses (-).
 VERDICTS = {

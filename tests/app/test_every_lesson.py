@@ -11,8 +11,9 @@ import plotly.graph_objects as go
 import pytest
 
 from dopascope_app import course, exports, query
+from dopascope_app.figures.frames import at_frame
 from tests.support import queries
-from tests.support.live import at_frame, decode
+from tests.support.live import decode
 
 LESSONS = course.load()
 each_lesson = pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)

@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from dopascope_app import wire
 from dopascope_app.figures import thinning
 from dopascope_app.figures.axes import extent
-from tests.support.live import at_frame, decode
+from dopascope_app.figures.frames import at_frame
+from tests.support.live import decode
 
 tables = arrays(
     float, array_shapes(min_dims=2, max_dims=2, max_side=12), elements=st.floats(-1e6, 1e6)

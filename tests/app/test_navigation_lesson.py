@@ -3,8 +3,8 @@ import pytest
 
 from dopascope import navigation
 from dopascope_app import query, words
+from dopascope_app.figures.frames import at_frame
 from dopascope_app.lessons.navigation import LESSON
-from tests.support.live import at_frame
 
 
 def traces(response, panel, frame):

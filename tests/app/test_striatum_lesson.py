@@ -2,8 +2,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from dopascope import striatum
+from dopascope_app.figures.frames import at_frame
 from dopascope_app.lessons.striatum import LESSON
-from tests.support.live import at_frame
 
 
 def test_each_experiment_has_its_own_panels_and_length(live):

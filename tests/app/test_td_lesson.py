@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from dopascope import td
-from tests.support.live import at_frame
+from dopascope_app.figures.frames import at_frame
 
 PULSE = "time_step=1&reward_total=1&reward_start={0}&reward_end={0}"
 

@@ -6,8 +6,9 @@ import pytest
 
 from dopascope.parameters import ParameterError
 from dopascope_app import course, query, words
+from dopascope_app.figures.frames import at_frame
 from tests.support import queries
-from tests.support.live import at_frame, caption
+from tests.support.live import caption
 
 LESSONS = course.load()
 

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -135,3 +136,11 @@ def test_isolated_trials_refuse_each_mark_that_they_cannot_follow(lesson, mark):
     text = f"9A+, {mark}" if mark[0] != "A" else f"9{mark}" + "+" * (not re.search("[-+]", mark))
     with pytest.raises(ParameterError, match=f"“{re.escape(mark)}” sets .* Rivals"):
         lesson.Parameters(design=text)
+
+
+def test_each_experiment_in_the_manual_parses():
+    manual = (Path(__file__).parents[2] / "docs/design-notation.md").read_text(encoding="utf-8")
+    table = manual.partition("| Experiment | Design |")[2].partition("\n\n")[0]
+    designs = [parse(text.replace("\\|", "|")) for text in re.findall("`(.*)`", table)]
+    assert len(designs) == 10
+    assert all(parse(str(design)) == design for design in designs)

@@ -5,6 +5,8 @@ import struct
 
 import numpy as np
 
+from dopascope_app.figures.frames import at_frame
+
 
 def decode(body):
     (length,) = struct.unpack_from("<I", body)
@@ -26,48 +28,8 @@ def decode(body):
     return json.loads(body[4 : 4 + length], object_hook=unpack)
 
 
-def _spelled(value):
-    return value if isinstance(value, str) else f"{round(float(value), 3) + 0:g}".replace("-", "−")
-
-
 def caption(response, panel):
     """A panel's caption at the end of the run."""
     drawn, timeline = response["panels"][panel], response["timeline"]
     reading = at_frame(drawn["caption"], timeline["frames"] - 1 if timeline else 0)
     return f"{reading} {drawn['conclusion']}".strip()
-
-
-def at_frame(value, frame):
-    """Fill in the player's stand-ins. Rasters keep all their spikes."""
-
-    def held(rows):
-        return rows[min(frame, len(rows) - 1)]
-
-    if isinstance(value, list):
-        return [at_frame(item, frame) for item in value]
-    if not isinstance(value, dict):
-        return value
-    match value.get("$"):
-        case "row":
-            row = (
-                held(value["table"])
-                if value["index"] is None
-                else value["table"][held(value["index"])]
-            )
-            return [row] * value["repeat"] if value["repeat"] else row
-        case "slice":
-            start = 0 if value["starts"] is None else held(value["starts"])
-            return value["values"][start : held(value["ends"])]
-        case "padded":
-            row = at_frame(value["values"], frame)
-            return np.pad(row, (value["start"], value["length"] - value["start"] - len(row)))
-        case "scaled":
-            return np.multiply(at_frame(value["values"], frame), value["factor"])
-        case "strokes":
-            return value["values"]
-        case "text":
-            parts = [_spelled(part) for part in at_frame(value["values"], frame)]
-            return value["template"].replace(":+}", "}").format(*parts)
-        case "frame":
-            return value["first"] + frame
-    return {key: at_frame(item, frame) for key, item in value.items()}

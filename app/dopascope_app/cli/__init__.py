@@ -2,10 +2,13 @@
 
 import click
 
-from dopascope_app.cli import fit, inspect, run, serve
+from dopascope_app.cli import fit, inspect, run, serve, sweep
 
 
-@click.group(invoke_without_command=True, commands=[serve.serve, run.run, inspect.inspect, fit.fit])
+@click.group(
+    invoke_without_command=True,
+    commands=[serve.serve, run.run, sweep.sweep, inspect.inspect, fit.fit],
+)
 @click.version_option(package_name="dopascope")
 @click.pass_context
 def main(context: click.Context) -> None:

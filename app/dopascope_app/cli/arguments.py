@@ -1,15 +1,41 @@
 """Arguments that several commands share."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from dopascope_app.cli.errors import BadInput
 
+if TYPE_CHECKING:
+    from dopascope_app.lesson import AnyLesson
 
-def key_values(settings: Iterable[str]) -> dict[str, str]:
-    values = {}
+# One's own machine may do this many times the work that the web allows.
+ALLOWANCE = 20
+
+
+def key_value_pairs(settings: Iterable[str]) -> list[tuple[str, str]]:
+    pairs = []
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:
             raise BadInput(f"write each setting as key=value, got {setting!r}")
-        values[key] = value
-    return values
+        pairs.append((key, value))
+    return pairs
+
+
+def key_values(settings: Iterable[str]) -> dict[str, str]:
+    return dict(key_value_pairs(settings))
+
+
+def lesson_and_query(target: str) -> tuple["AnyLesson", dict[str, str]]:
+    """From a lesson's name, or from a link."""
+    from dopascope_app import lessons, query
+
+    link = urlsplit(target)
+    slug = lessons.slug_of(link.path).rpartition("/")[2].removesuffix(".csv")
+    # The home page ends in a slash, perhaps after a host's path prefix.
+    if not slug or (slug not in lessons.SLUGS and link.path.endswith("/")):
+        slug = lessons.HOME
+    if slug not in lessons.SLUGS:
+        raise BadInput(f"there is no lesson {slug!r}; use {', '.join(lessons.SLUGS)}")
+    return lessons.load(slug), query.split(link.query)

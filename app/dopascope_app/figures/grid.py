@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from dopascope.arrays import Floats
 from dopascope_app.figures import palette
+from dopascope_app.figures.arrangement import Grid, Place
 from dopascope_app.figures.axes import Axis
 from dopascope_app.figures.playback import Moving, by_frame
 
@@ -42,7 +43,9 @@ class Figure:
         compare_beside: bool = False,
     ) -> None:
         self.compare_beside = compare_beside
-        self._places: dict[str, tuple[int, int, int, int]] = {}
+        self._places: dict[str, Place] = {}
+        self.grid = Grid(_sizes(rows), _sizes(columns), gap, min_row, self._places)
+        self._stacks = stack
         # Marks that cross a whole axis, whose range a pinned run may yet widen.
         self._crossing: list[tuple[Trace, str, tuple[int, ...]]] = []
         self.data: list[Trace] = []
@@ -101,7 +104,14 @@ class Figure:
         for number in self._places:
             if f"x{number}" not in used:
                 Cell(self, f"x{number}", f"y{number}").add({"type": "scatter", "x": [], "y": []})
+        meta, margin = self.layout["meta"], self.layout["margin"]
+        meta["grid"] = self.grid.arranged(margin)
+        meta["stacked"] = self.grid.stacked().arranged(margin) if self._stacks else None
         return {"data": self.data, "layout": self.layout}
+
+
+def _sizes(count: int | Sequence[float]) -> list[float]:
+    return [1] * count if isinstance(count, int) else list(count)
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,8 @@ def _signed(below: tuple[str, ...], above: tuple[str, ...]) -> list[tuple[float,
 
 DELTA_SCALE = _signed(_COOL, _WARM)
 VALUE_SCALE = _signed(_WARM, _COOL)
+# For a map of something that keeps one sign.
+AMOUNT_SCALE = [(index / 4, colour) for index, colour in enumerate((_ZERO, *_COOL))]
 # For a map of value that arrows and paths are drawn over.
 VALUE_WASH = [(0.0, PAPER), (0.5, _COOL[0]), (1.0, _COOL[1])]
 

@@ -1,8 +1,10 @@
 """The course, in teaching order. Each lesson is a package here that exports `LESSON`."""
 
+from functools import cache
 from importlib import import_module
 
 from dopascope_app.lesson import AnyLesson
+from dopascope_app.lessons.sweep import with_sweep
 
 CHAPTERS: dict[str, tuple[str, ...]] = {
     "Predicting": ("conditioning", "td"),
@@ -19,7 +21,7 @@ def slug_of(path: str) -> str:
     return path.strip("/").lower()
 
 
+@cache
 def load(slug: str) -> AnyLesson:
     """Imported on demand, so that the CLI pays for one lesson only."""
-    lesson: AnyLesson = import_module(f"{__name__}.{slug}").LESSON
-    return lesson
+    return with_sweep(import_module(f"{__name__}.{slug}").LESSON)

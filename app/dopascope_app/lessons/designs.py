@@ -3,6 +3,8 @@
 from typing import Any
 
 from dopascope import conditioning, dopamine
+from dopascope.design import Design, in_words
+from dopascope_app.figures.blocks import Block, Table
 from dopascope_app.figures.design import timeline, timeline_caption
 from dopascope_app.lesson import Drawing, Editor, Panel, View
 
@@ -10,6 +12,7 @@ EDITOR = Editor(
     "design",
     (
         ("10AB+", "10 rewarded trials of A with B"),
+        ("tone & (CS1)", "named cues"),
         ("A-", "no reward"),
         ("B?", "probe"),
         ("B>A", "B, then A"),
@@ -25,10 +28,30 @@ EDITOR = Editor(
     ),
 )
 
+TIMED_EDITOR = Editor(
+    "design",
+    (
+        *EDITOR.key,
+        ("+@1..3", "drawn"),
+        ("+@1 +@3", "two rewards"),
+        ("A@1[for 2]", "onset, duration"),
+        ("[laser +1]", "add"),
+        ("[laser =0]", "clamp"),
+        (", gap 30", "or 20..40, or exp 30"),
+        (", background every 6", "free rewards"),
+    ),
+)
+
+
+def readback(design: Design) -> list[Block]:
+    """The design in plain words, a row for each group."""
+    return [Table([], [[group.name, in_words(group)] for group in design.groups])]
+
 
 def _draw(run: conditioning.Run | dopamine.Run, view: View) -> Drawing:
     schedules = [group.schedule for group in run.groups]
-    return Drawing(timeline(schedules), timeline_caption(schedules))
+    design = Design(tuple(schedule.group for schedule in schedules))
+    return Drawing(timeline(schedules), timeline_caption(schedules), readback(design))
 
 
 TIMELINE: Panel[Any, Any] = Panel("design", "Timeline", _draw, width=12, height=0)

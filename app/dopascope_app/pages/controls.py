@@ -41,7 +41,7 @@ def control(lesson: AnyLesson, item: str | Window, place: str = "side") -> Compo
     elif declared["slider"]:
         slider = dmc.Slider(id=_id("slider", item, place), thumbLabel=name, **_SLIDER)
         kind, parts = "number", [label, _typed(item, place, name), slider]
-    elif field.annotation is int and place != "side":
+    elif declared["options"] == {} or (field.annotation is int and place != "side"):
         menu = _menu(id=_id("list", item, place), size="xs", **attributes(aria_label=name))
         kind, parts = "choice list", [label, menu]
     else:

@@ -9,7 +9,7 @@ import segno
 from flask import Blueprint, Response, abort, request
 
 from dopascope.parameters import ParameterError, ParameterSet
-from dopascope_app import exports, lessons, live, query
+from dopascope_app import exports, lessons, live, query, sweeps
 from dopascope_app.background import Background
 from dopascope_app.cache import ResponseCache
 from dopascope_app.course import Course
@@ -67,15 +67,30 @@ def blueprint(
         body = cache.fetch(
             f"{form}/{slug}?{query.write(params)}", partial(background.run, job, heavy=heavy)
         )
-        response = send(body, _MIMETYPES[form])
-        if form == "csv":
-            response.headers["Content-Disposition"] = f"attachment; filename=dopascope-{slug}.csv"
-        return response
+        return _download(body, slug, form)
+
+    @routes.get("/api/<slug>/sweep", defaults={"form": "json"})
+    @routes.get("/api/<slug>/sweep.<any(csv):form>")
+    def sweep(slug: str, form: str) -> Response:
+        lesson, settings = (
+            find_lesson(course, slug),
+            query.untracked(request.args.items(multi=True)),
+        )
+
+        def make() -> bytes:
+            keys, runs = sweeps.read(lesson, settings)
+            sweeps.require_budget(lesson, keys, runs)
+            return background.run(partial(_sweep, keys, runs, form))
+
+        return _download(cache.fetch(f"sweep/{form}/{slug}{settings}", make), f"{slug}-sweep", form)
 
     @routes.get("/api/<slug>.py")
     def code(slug: str) -> Response:
-        params = query.read_parameters(find_lesson(course, slug), query_values())
-        return Response(exports.python_code(slug, params), mimetype="text/plain")
+        lesson, values = find_lesson(course, slug), query_values()
+        params = query.read_parameters(lesson, values)
+        # As elsewhere in the API, a view key that is wrong is no error.
+        view = query.read_gently(lesson, values, drop=True).view
+        return Response(exports.python_code(slug, params, view), mimetype="text/plain")
 
     index = compress([exports.to_json([_describe(lesson) for lesson in course.values()])])
 
@@ -96,6 +111,13 @@ def blueprint(
     return routes
 
 
+def _download(body: bytes, name: str, form: str) -> Response:
+    response = send(body, _MIMETYPES[form])
+    if form == "csv":
+        response.headers["Content-Disposition"] = f"attachment; filename=dopascope-{name}.csv"
+    return response
+
+
 def _describe(lesson: AnyLesson) -> dict[str, object]:
     presets = [
         {"name": preset.name, "query": query.write(query.preset_values(lesson, preset))}
@@ -109,6 +131,10 @@ def _draw(
     slug: str, asked: query.Request, clicked: Mapping[str, str], added: tuple[Preset[Any], ...]
 ) -> bytes:
     return compress([live.render(lessons.load(slug).with_presets(*added), asked, clicked)])
+
+
+def _sweep(keys: list[str], runs: list[ParameterSet], form: str) -> bytes:
+    return compress(exports.sweep(keys, runs, form))
 
 
 def _export(slug: str, params: ParameterSet, form: str) -> bytes:

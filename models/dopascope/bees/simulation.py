@@ -10,6 +10,7 @@ from dopascope.arrays import Floats, Ints
 from dopascope.bees import actors
 from dopascope.bees.protocol import BLUE, COLOURS, YELLOW, Parameters
 from dopascope.population import Spread, columns, nested, spread, uniforms
+from dopascope.runs import LessonRun
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Example:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(LessonRun):
     """Every bee's choices, and summaries over the bees with a row per visit."""
 
     params: Parameters
@@ -61,6 +62,16 @@ class Run:
 
     def _example_visits(self) -> dict[str, Any]:
         return {**vars(self.example), "colour": np.take(COLOURS, self.example.colour).tolist()}
+
+    def measures(self) -> dict[str, float]:
+        """Shares of all bees' visits, which the swap of the payoffs divides in two."""
+        visits, swap = self.params.visits, self.params.swap_after
+        spans = {"all": (1, visits)}
+        if 0 < swap < visits:
+            spans = {"before the swap": (1, swap), "after the swap": (swap + 1, visits)}
+        shares = {f"visits to yellow: {n}": self.share_of_yellow(*s) for n, s in spans.items()}
+        last = self.choices.action_value[-1].mean(axis=-1).tolist()
+        return shares | {f"last value: {name}": m for name, m in zip(COLOURS, last, strict=True)}
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/bees`: means, the band's edges, and the example bee."""

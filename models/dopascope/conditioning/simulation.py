@@ -11,6 +11,7 @@ from dopascope.conditioning.parameters import GAP, STEPS_PER_SECOND, Parameters
 from dopascope.conditioning.results import GroupResult
 from dopascope.design import Design, Schedule
 from dopascope.design.schedule import expand_group
+from dopascope.runs import LessonRun, named_by_design
 from dopascope.theories import TrialSignals, TrialTheory
 
 # δ is 0 once the last reward is past. These steps are added to show that.
@@ -18,7 +19,7 @@ _QUIET_STEPS = round(GAP * STEPS_PER_SECOND) - 1
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(LessonRun):
     """The groups under each model: `params.model` first, then `params.compare` if there is one."""
 
     params: Parameters
@@ -51,6 +52,13 @@ class Run:
         if absent := self.params.absent_cues:
             return f"Salience is set for {', '.join(absent)}, which the design does not have."
         return None
+
+    def measures(self) -> dict[str, float]:
+        """The mean response in each test, under `params.model`."""
+        return named_by_design(
+            "response",
+            [(g.name, t.phase, f"{t.cues}?", t.mean) for g in self.groups for t in g.tests],
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of `/api/conditioning`."""

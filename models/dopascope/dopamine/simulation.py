@@ -13,6 +13,7 @@ from dopascope.design import expand, parse
 from dopascope.dopamine import findings, measures, population, roles
 from dopascope.dopamine.animal import Animal, Response, train
 from dopascope.dopamine.protocol import Parameters
+from dopascope.runs import LessonRun, named_by_design
 
 
 class Verdict(NamedTuple):
@@ -23,7 +24,7 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(LessonRun):
     """One seeded run. The cue burst is at the step before the cue, since δ(t) sees v(t+1)."""
 
     params: Parameters
@@ -85,6 +86,13 @@ class Run:
             f"here v moves by up to {self.params.learning_rate / safe:.3g} times each error and "
             f"overshoots. Lower ε below {safe:.3g}."
         )
+
+    def measures(self) -> dict[str, float]:
+        """δ at the cue and at the reward's time, for each type of trial."""
+        each = [((r.animal.name, r.phase + 1, str(r.trial)), r) for r in self.responses]
+        at_cue = [(*name, response.at_cue) for name, response in each if response.trial.cues]
+        at_reward = [(*name, response.at_reward) for name, response in each]
+        return named_by_design("cue error", at_cue) | named_by_design("reward error", at_reward)
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/dopamine`. Trials and phases are numbered from 1."""

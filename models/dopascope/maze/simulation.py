@@ -12,6 +12,7 @@ from dopascope.arrays import Floats, Ints
 from dopascope.maze import closed_form
 from dopascope.maze.protocol import ACTIONS, JUNCTIONS, LEFT, A, B, C, Parameters
 from dopascope.population import Spread, columns, nested, spread, uniforms
+from dopascope.runs import LessonRun
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Moves:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(LessonRun):
     """v and P(left) as [trial + 1, junction, rat], at the start and after each trial."""
 
     params: Parameters
@@ -65,6 +66,14 @@ class Run:
 
     def _summaries(self) -> dict[str, Spread]:
         return {"value": self.value, "p_left": self.p_left}
+
+    def measures(self) -> dict[str, float]:
+        """Means over the rats, after the last trial."""
+        return {
+            f"{name}: {junction}": mean
+            for name, table in (("value", self.every_value), ("P(left)", self.every_p_left))
+            for junction, mean in zip(JUNCTIONS, table[-1].mean(axis=-1).tolist(), strict=True)
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/maze`: means, the band's edges, and the example rat."""

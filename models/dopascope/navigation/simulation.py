@@ -10,10 +10,11 @@ from dopascope.arrays import Floats
 from dopascope.navigation import grid, grid_learners, pool, pool_learner
 from dopascope.navigation.protocol import Parameters
 from dopascope.navigation.trials import Learning
+from dopascope.runs import LessonRun
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(LessonRun):
     """`learners` has `actor_critic` and, on the grid, `arp_smell` and `arp_goal`.
 
     `shortest` is the fewest steps on each trial, or None where walls cut the goal off. Maps are
@@ -43,6 +44,14 @@ class Run:
                 f"{params.longest_trial}. Raise the {limit} limit."
             )
         return None
+
+    def measures(self) -> dict[str, float]:
+        """Means over the animals."""
+        return {
+            f"{name}: {learner}": float(learning.steps[:, trials].mean())
+            for name, trials in (("mean steps", slice(None)), ("last steps", slice(-1, None)))
+            for learner, learning in self.learners.items()
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/navigation`."""

@@ -14,6 +14,7 @@ from dopascope.recordings.example import EXAMPLE_LABELS, Example, synthetic
 from dopascope.recordings.model import Model
 from dopascope.recordings.recording import UNLABELLED, Recording
 from dopascope.recordings.subject import Subject
+from dopascope.runs import LessonRun
 
 # Learning that overshoots is cut off here, so that the sums of its squares stay finite.
 _LARGEST_RESPONSE = 1e60
@@ -62,7 +63,7 @@ class Parameters(Model):
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class Run(LessonRun):
     """`predicted` and `delta` are [trial, bin], like `subject.recording.signal`.
 
     `predicted` has been through the sensor and is in the signal's units. `delta` has not, and is
@@ -109,6 +110,9 @@ class Run:
         if not self.errors.diverged and np.abs(self.errors.delta).max() <= 10 * rewards:
             return None
         return "Learning diverges: each update overshoots. Lower the learning rate."
+
+    def measures(self) -> dict[str, float]:
+        return {"R²": self.r2, "gain": self.gain}
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/recordings`."""

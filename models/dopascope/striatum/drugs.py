@@ -13,6 +13,7 @@ import numpy as np
 from dopascope.arrays import Bools, Floats
 from dopascope.bees import actors
 from dopascope.population import Spread, nested, spread, uniforms
+from dopascope.runs import LessonRun
 from dopascope.striatum.protocol import Parameters
 from dopascope.striatum.table import Block, tidy
 
@@ -23,7 +24,7 @@ RARE, FREQUENT = range(2)
 
 
 @dataclass(frozen=True, eq=False)
-class DrugRun:
+class DrugRun(LessonRun):
     """Model predictions. The frequent symbol is the one that more often wins, or loses."""
 
     params: Parameters
@@ -57,6 +58,15 @@ class DrugRun:
 
     def _summaries(self) -> dict[str, Spread]:
         return {"p_frequent": self.p_frequent, "delta": self.delta, "money": self.money}
+
+    def measures(self) -> dict[str, float]:
+        """Each person's money at the end, on average."""
+        totals = self.outcome.sum(axis=0).mean(axis=-1).tolist()
+        return {
+            f"money {fate}: {drug}": total
+            for fate, by_drug in zip(("won", "lost"), totals, strict=True)
+            for drug, total in zip(DRUGS, by_drug, strict=True)
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/striatum`: means, the band's edges, and the example person."""

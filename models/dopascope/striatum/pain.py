@@ -13,6 +13,7 @@ import numpy as np
 from dopascope import engine
 from dopascope.arrays import Floats, Ints
 from dopascope.population import Spread, nested, spread, uniforms
+from dopascope.runs import LessonRun
 from dopascope.striatum import bold
 from dopascope.striatum.protocol import Parameters
 from dopascope.striatum.table import Block, tidy
@@ -24,7 +25,7 @@ _BOLD_SAMPLES = 81
 
 
 @dataclass(frozen=True, eq=False)
-class PainRun:
+class PainRun(LessonRun):
     """Model predictions. Each δ belongs to the event that reveals it, in the order of `EVENTS`."""
 
     params: Parameters
@@ -78,6 +79,14 @@ class PainRun:
     def bold(self) -> Spread:
         """BOLD as [type, time], averaged over the session as a scanner's analysis would."""
         return spread(np.moveaxis(self.bold_response(self._session_delta), 0, -1))
+
+    def measures(self) -> dict[str, float]:
+        """Means over people: the last values, and the session's δ at the second cue."""
+        values = zip(CUES, self.weights[-1, :-1].mean(axis=-1).tolist(), strict=True)
+        errors = zip(TRIAL_TYPES, self._session_delta[..., 1].mean(axis=0).tolist(), strict=True)
+        return {f"value: {cue}": value for cue, value in values} | {
+            f"second cue error: {kind}": error for kind, error in errors
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/striatum`: means, the band's edges, and the example person."""

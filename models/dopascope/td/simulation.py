@@ -9,6 +9,7 @@ import numpy as np
 from dopascope import engine
 from dopascope.arrays import Bools, Floats
 from dopascope.parameters import ParameterError
+from dopascope.runs import LessonRun
 from dopascope.td import closed_form
 from dopascope.td.protocol import Parameters
 from dopascope.td.tables import Tables
@@ -18,7 +19,7 @@ _MOST_CELLS = 10**8
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Tables):
+class Run(Tables, LessonRun):
     """`delta` and `value` as [trial, step]. A run that overflows stops before `diverged_at`."""
 
     time: Floats
@@ -45,6 +46,17 @@ class Run(Tables):
             f"{fate} Each update overshoots, so errors grow on their way back to the cue."
             f"{stop if self.diverged_at else ''} Lower ε or u until εu² ≤ 1."
         )
+
+    def measures(self) -> dict[str, float]:
+        """The reward error is δ summed over the reward's window."""
+        in_window = self.params.reward()[self.params.active] != 0
+        curves = {"cue burst": self.cue_burst, "reward error": self.active_delta @ in_window}
+        return {
+            f"{name}: {which}": float(trials.mean())
+            for name, curve in curves.items()
+            for which, trials in (("last trial", curve[-1:]), ("all trials", curve))
+            if self.trials
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """The arrays of `/api/td`."""

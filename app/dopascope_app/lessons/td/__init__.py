@@ -16,6 +16,7 @@ LESSON: Lesson[td.Parameters, signals.ShownRun, TDView] = Lesson(
     parameters=td.Parameters,
     view=TDView,
     simulate=signals.simulate,
+    for_panels=signals.shown,
     controls=(
         "stimulus_time",
         Window("Reward window", "reward_start", "reward_end"),

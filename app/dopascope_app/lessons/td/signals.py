@@ -1,6 +1,6 @@
 """A run as the panels read it. What several of them need is worked out once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -114,4 +114,8 @@ class ShownRun(td.Run):
 
 
 def simulate(params: td.Parameters) -> ShownRun:
-    return ShownRun(**vars(td.simulate(params)))
+    return shown(td.simulate(params))
+
+
+def shown(run: td.Run) -> ShownRun:
+    return ShownRun(**{field.name: getattr(run, field.name) for field in fields(run)})
