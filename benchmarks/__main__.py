@@ -2,7 +2,7 @@ import argparse
 import pkgutil
 from importlib import import_module
 
-from benchmarks import browser, hall, interfaces, models, throughput
+from benchmarks import browser, hall, interfaces, models, sweeps, throughput
 from dopascope_app.background import tune_process
 
 
@@ -14,6 +14,7 @@ def measure_models():
 PARTS = {
     "models": measure_models,
     "presets": interfaces.measure_presets,
+    "sweeps": sweeps.measure,
     "throughput": throughput.measure,
     "hall": hall.measure,
     "browser": browser.measure,

@@ -1,7 +1,7 @@
 """Draw the panels that are on screen, and pack them for the browser."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dopascope.parameters import ParameterError
@@ -34,16 +34,9 @@ def _clicked(lesson: AnyLesson, request: query.Request, click: str) -> Mapping[s
     return panel.click(request.params, request.view, x, y)
 
 
-def render(
-    lesson: AnyLesson,
-    request: query.Request,
-    clicked: Mapping[str, str],
-    simulate: Callable[[Any], Run] | None = None,
-) -> bytes:
-    """A live response. `simulate` replaces the lesson's own, for a run on a visitor's data."""
-    simulate = simulate or lesson.simulate
-    run, view = simulate(request.params), request.view
-    pinned = None if request.pinned is None else simulate(request.pinned)
+def render(lesson: AnyLesson, request: query.Request, clicked: Mapping[str, str]) -> bytes:
+    run, view = lesson.simulate(request.params), request.view
+    pinned = None if request.pinned is None else lesson.simulate(request.pinned)
     available = [panel for panel in lesson.panels if panel.applies(run)]
     shown = [panel for panel in available if panel.name == view.focus]
     if view.focus and not shown:

@@ -94,6 +94,12 @@ def test_a_changed_pack_is_refused(client, change, cause):
     assert cause in response.json["error"]
 
 
+def test_a_sweep_runs_on_the_visitors_own_data(client):
+    response = client.post("/upload/live?time_step=0.2&focus=sweep", data=pack(MOUSE))
+    curve = decode(response.data)["panels"]["sweep"]["figure"]["data"][0]
+    assert curve["x"][np.nanargmax(curve["y"])] == pytest.approx(0.2, abs=0.05)
+
+
 def test_a_late_reward_counts_towards_the_length_of_a_trial(client):
     assert client.post("/upload/live?time_step=0.01", data=pack(MOUSE)).status_code == 200
     late = client.post("/upload/live?time_step=0.01&reward_lag=10", data=pack(MOUSE))

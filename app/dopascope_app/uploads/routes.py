@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -16,7 +17,9 @@ from dopascope.recordings import Parameters, Recording
 from dopascope.recordings.model import FileOptions
 from dopascope_app import live, query
 from dopascope_app.background import Background, Busy
+from dopascope_app.lesson import AnyLesson
 from dopascope_app.lessons.recordings import LESSON, limits
+from dopascope_app.lessons.sweep import with_sweep
 from dopascope_app.routes.data import query_values
 from dopascope_app.routes.responses import compress, send
 from dopascope_app.uploads import isolation, jobs
@@ -56,13 +59,12 @@ def blueprint(background: Background) -> Blueprint:
     @routes.post("/live")
     def figures() -> Response:
         request.max_content_length = MOST_PACK_BYTES
-        # Experiments are about the synthetic example, and a host's own are not in `LESSON`.
-        asked, clicked = live.read(LESSON, query_values() | {"preset": ""})
         subject = unpack(request.get_data())
-        runs = [params for params in (asked.params, asked.pinned) if isinstance(params, Parameters)]
-        heavy = [limits.check(subject, params) for params in runs]
+        # Experiments are about the synthetic example, and a host's own are not in `LESSON`.
+        asked, clicked = live.read(_lesson(subject), query_values() | {"preset": ""})
+        heavy = query.is_heavy(_lesson(subject), asked)
         job = partial(_draw, subject, asked, clicked)
-        return send(background.run(job) if any(heavy) else job(), "application/octet-stream")
+        return send(background.run(job) if heavy else job(), "application/octet-stream")
 
     @routes.after_request
     def keep_private(response: Response) -> Response:
@@ -73,8 +75,12 @@ def blueprint(background: Background) -> Blueprint:
 
 
 def _draw(subject: Recording, asked: query.Request, clicked: Mapping[str, str]) -> bytes:
+    return compress([live.render(_lesson(subject), asked, clicked)])
+
+
+def _lesson(subject: Recording) -> AnyLesson:
     simulate = partial(recordings.simulate, recording=subject)
-    return compress([live.render(LESSON, asked, clicked, simulate)])
+    return with_sweep(replace(LESSON, simulate=simulate, limits=limits.subject_limits(subject)))
 
 
 def _isolated(

@@ -59,6 +59,15 @@ def check_labels(subject: Recording) -> None:
 
 def check(subject: Recording, model: Model) -> bool:
     """Refuse one subject's recording if it is too much work, or say whether it is heavy."""
+    return _share(subject, model) > _LIGHT_SHARE
+
+
+def subject_limits(subject: Recording) -> tuple[Limit[Parameters], ...]:
+    """What stands in for `EXAMPLE_LIMITS` when the model meets a visitor's own subject."""
+    return (Limit("shares", 1, lambda p: _share(subject, p), ("time_step",), _LIGHT_SHARE),)
+
+
+def _share(subject: Recording, model: Model) -> float:
     check_labels(subject)
     steps = steps_spanned(subject, model.time_step) + _added_steps(model)
     require_within("time_step", steps, "steps in a trial", MOST_STEPS)
@@ -66,7 +75,7 @@ def check(subject: Recording, model: Model) -> bool:
     kinds = Subject.of(subject, model).kinds
     mapped = len(kinds) * steps * len({kind.cue for kind in kinds})
     maps = require_within("time_step", mapped, "kinds of trial × steps × cues", MOST_MAPPED)
-    return max(cells, maps, subject.trials / MOST_TRIALS) > _LIGHT_SHARE
+    return max(cells, maps, subject.trials / MOST_TRIALS)
 
 
 def check_fit(subjects: list[Recording], model: Model) -> None:
