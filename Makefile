@@ -19,7 +19,7 @@ benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks
 
 pins: .venv/installed-dev
-	$(BIN)/uv pip compile pyproject.toml --extra nwb --extra redis --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --extra redis --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make pins" --quiet --output-file requirements.txt
 
 .venv/installed: requirements.txt pyproject.toml

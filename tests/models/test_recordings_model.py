@@ -136,7 +136,10 @@ def test_a_missing_reward_time_is_asked_for_and_other_gaps_are_stated():
     answered = with_outcomes(blank(3), reward_time=1.5)
     assert answered.reward_time.tolist() == [1.5] * 3
     assert "no outcome as rewarded" in answered.understood[0]
-    partly = with_outcomes(blank(3, condition=["A", "B", "B"], reward_time=[1, 2, np.nan]))
+    coded = {"condition": ["A", "B", "B"], "reward_time": [1, 2, np.nan]}
+    with pytest.raises(AmbiguityError, match="Which conditions are rewarded"):
+        with_outcomes(blank(3, **coded))
+    partly = with_outcomes(blank(3, reward=1, **coded))
     assert partly.reward_time.tolist() == [1, 2, 2]
     assert "skip 3" in Subject.of(blank(3, trial=[1, 2, 6], reward_time=1), Setup()).notes[0]
 

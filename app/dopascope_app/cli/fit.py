@@ -53,8 +53,8 @@ def fit(
     dopascope fit trace.csv --events cues.csv reward_time=3 --regressor delta.csv
     """
     from dopascope import recordings
+    from dopascope.files import Recipe
     from dopascope.recordings import scripts
-    from dopascope.recordings.model import FileOptions
     from dopascope_app import exports, fit_table
 
     _require_safe_to_write([regressor, script], [file, events])
@@ -62,7 +62,7 @@ def fit(
     # `time_step=0.2`, as `dopascope run` spells it, works like `--time-step 0.2`.
     chosen = {key: keys.pop(key, value) for key, value in given.items()}
     setup = recordings.Setup(**{key: value for key, value in chosen.items() if value is not None})
-    options = FileOptions(**keys)
+    options = Recipe(**keys)
     recording = recordings.with_outcomes(
         recordings.read(file, events, options), options.reward_time
     )

@@ -19,11 +19,11 @@ def inspect(file: Path, settings: tuple[str, ...], events: Path | None, form: st
     dopascope inspect trials.csv --format json
     dopascope inspect trace.csv --events events.csv event=CS+,CS- window_end=8
     """
+    from dopascope.files import Recipe
     from dopascope.recordings import read
-    from dopascope.recordings.model import FileOptions
     from dopascope_app.exports import to_json
 
-    recording = read(file, events, FileOptions().replace(**key_values(settings)))
+    recording = read(file, events, Recipe().replace(**key_values(settings)))
     if form == "text":
         click.echo("\n".join(recording.understood))
         return

@@ -11,11 +11,11 @@ from dopascope_app.cli.errors import BadInput
 
 class _Command(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from dopascope.recordings.model import FileOptions
+        from dopascope.files import Recipe
 
         with formatter.section("Keys"):
             formatter.write_dl(
-                (key, str(field.description)) for key, field in FileOptions.model_fields.items()
+                (key, str(field.description)) for key, field in Recipe.model_fields.items()
             )
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from dopascope import recordings
+from dopascope.files import Recipe
 from dopascope.parameters import ParameterError
 from dopascope.recordings import Model, Parameters, Recording, scripts
-from dopascope.recordings.model import FileOptions
 from dopascope_app import exports, fit_table, query
 from dopascope_app.lessons.recordings import limits
 from dopascope_app.uploads.isolation import Message
@@ -22,7 +22,7 @@ Report = Callable[[Message], None]
 class Upload:
     file: tuple[str, bytes]
     events: tuple[str, bytes] | None
-    options: FileOptions
+    options: Recipe
 
     def recording(self) -> Recording:
         recording = recordings.read(self.file, self.events, self.options, max_bytes=MOST_BYTES)

@@ -12,9 +12,9 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.formparser import parse_form_data
 
 from dopascope import recordings
+from dopascope.files import Recipe
 from dopascope.parameters import ParameterError
 from dopascope.recordings import Parameters, Recording
-from dopascope.recordings.model import FileOptions
 from dopascope_app import live, query
 from dopascope_app.background import Background, Busy
 from dopascope_app.lesson import AnyLesson
@@ -124,7 +124,7 @@ def _upload() -> jobs.Upload | None:
         return None
     events = _content(files["events"]) if "events" in files else None
     options: dict[str, Any] = form.to_dict()
-    return jobs.Upload(_content(files["file"]), events, FileOptions(**options))
+    return jobs.Upload(_content(files["file"]), events, Recipe(**options))
 
 
 def _content(part: FileStorage) -> tuple[str, bytes]:

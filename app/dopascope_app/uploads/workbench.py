@@ -3,9 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
+from dopascope.files import SUFFIXES, Recipe
 from dopascope.parameters import declaration
-from dopascope.recordings.model import FileOptions
-from dopascope.recordings.reading import SUFFIXES
 from dopascope_app.exports import to_json
 from dopascope_app.pages.controls import attributes
 from dopascope_app.uploads import jobs
@@ -13,7 +12,7 @@ from dopascope_app.uploads.routes import too_large
 
 
 def build() -> Component:
-    fields = FileOptions.model_fields
+    fields = Recipe.model_fields
     settings = {
         "accept": ",".join(SUFFIXES),
         "mostBytes": jobs.MOST_BYTES,

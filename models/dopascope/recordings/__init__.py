@@ -6,12 +6,13 @@
 True
 """
 
+from dopascope.files import AmbiguityError, read
+from dopascope.files import Recipe as ReadOptions
 from dopascope.recordings.comparison import Parameters, Run, simulate
 from dopascope.recordings.example import synthetic
 from dopascope.recordings.fitting import Fit, SubjectFit, fit
 from dopascope.recordings.model import Model, Setup
 from dopascope.recordings.protocol import with_outcomes
-from dopascope.recordings.reading import AmbiguityError, ReadOptions, read
 from dopascope.recordings.recording import Recording
 
 __all__ = [

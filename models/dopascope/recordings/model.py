@@ -6,7 +6,6 @@ from typing import Literal
 from dopascope import common
 from dopascope.engine import Rule
 from dopascope.parameters import ParameterSet, parameter
-from dopascope.recordings.reading import ReadOptions
 from dopascope.representations import CODE_LABELS, Code, Representation
 
 Start = Literal["naive", "trained"]
@@ -16,18 +15,6 @@ Cues = Literal["named", "one", "each"]
 _MICROSTIMULI = 20
 _MEMORY_TIME = 3.3
 _SET_BY_HAND = {"match_gain": ("false",)}
-
-
-class FileOptions(ReadOptions):
-    """How to read a file, and what the model needs to know that the file may not say."""
-
-    reward_time: float | None = parameter(
-        None,
-        "Reward at",
-        unit="s",
-        about="When reward is due, where the file does not say. 0 is a reward with no cue.",
-        bounds=(0, 3600),
-    )
 
 
 class Setup(ParameterSet):

@@ -6,21 +6,32 @@ from dataclasses import replace
 
 import numpy as np
 
+from dopascope.files import AmbiguityError
+from dopascope.files.text import counted, listed
 from dopascope.recordings.model import Cues
-from dopascope.recordings.reading import AmbiguityError
-from dopascope.recordings.reading.job import counted, listed
 from dopascope.recordings.recording import Recording
 
 _OUTCOME_WORDS = re.compile(
     r"(?is)(?<![a-z])((no|not|non|un|with|without)[ _-]?)?"
     r"(reward|omi[st]|probe|catch|delay|expected|predicted).*"
 )
+_REWARD = re.compile(r"(?i)reward|\+")
 _NO_REWARD = re.compile(
     r"(?i)(?<![a-z])(cs ?\w?[-−–](?!\w)|cs[ _]?minus|omi[st]|catch|(un|no|non|not)[ _-]?reward)"
 )
 _NO_CUE = re.compile(
     r"(?i)(un(predicted|expected|cued|signall?ed)|free|no[ _-]?cue)([ _-]?(rewards?|water|us))?"
 )
+
+
+def _require_one_outcome(conditions: list[str]) -> None:
+    """Conditions such as 0 and 1 do not say which of them is rewarded."""
+    if len(conditions) > 1 and not all(map(_REWARD.search, conditions)):
+        raise AmbiguityError(
+            "rewarded",
+            "The file gives no outcomes. Which conditions are rewarded?",
+            {name: name for name in conditions[:20]} | {"all": "All of them"},
+        )
 
 
 def with_outcomes(recording: Recording, reward_time: float | None = None) -> Recording:
@@ -32,6 +43,8 @@ def with_outcomes(recording: Recording, reward_time: float | None = None) -> Rec
     said = []
     if (unknown := np.isnan(reward)).any():
         dry = [name for name in recording.take(unknown).conditions if _NO_REWARD.search(name)]
+        if unknown.all() and not dry:
+            _require_one_outcome(recording.conditions)
         reward[unknown] = ~np.isin(recording.condition[unknown], dry)
         but = f", except in {listed(dry)}" if dry else ""
         said.append(f"The model takes trials with no outcome as rewarded{but}.")

@@ -1,7 +1,8 @@
 """The few lines of Python that repeat a fit or a run."""
 
+from dopascope.files import Recipe
 from dopascope.parameters import ParameterSet
-from dopascope.recordings.model import FileOptions, Model, Setup
+from dopascope.recordings.model import Model, Setup
 
 
 def fit_script(source: str, setup: Setup) -> str:
@@ -28,15 +29,11 @@ def run_script(source: str, subject: str, model: Model) -> str:
     )
 
 
-def reading_code(file: str, events: str | None, options: FileOptions) -> str:
-    reading, reward_time = options.replace(reward_time=None), options.reward_time
-    lines = [
-        f"options = recordings.ReadOptions({_arguments(reading, exclude_defaults=True)})",
-        f"recording = recordings.read({file!r}, events={events!r}, options=options)",
-    ]
-    if reward_time is not None:
-        lines.append(f"recording = recordings.with_outcomes(recording, {reward_time=})")
-    return "\n".join(lines)
+def reading_code(file: str, events: str | None, options: Recipe) -> str:
+    return (
+        f"options = recordings.ReadOptions({_arguments(options, exclude_defaults=True)})\n"
+        f"recording = recordings.read({file!r}, events={events!r}, options=options)"
+    )
 
 
 def example_code(example: str, trials: int, noise: float, seed: int) -> str:

@@ -1,11 +1,13 @@
 """One continuous session: its trace or spikes, and every event, on one clock in seconds."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dopascope.arrays import Floats
+from dopascope.experience import Experience
 
 # A time on a bin's edge falls the same way whether the file had seconds or milliseconds.
 TIE = 1e-9
@@ -29,6 +31,13 @@ class Session:
     """A reward's amount; 0 for any other event."""
     unobserved: Floats = field(default_factory=lambda: np.empty((0, 2)))
     """[gap, (start, stop)]: when nothing valid was recorded."""
+
+    def experience(self, without: Collection[str] = ()) -> Experience:
+        """The events as a theory meets them, from time 0 or the first event, if that is earlier."""
+        kept = ~np.isin(self.event_name, list(without))
+        time = self.event_time[kept] - self.event_time.min(initial=0)
+        columns = time, self.event_name[kept], self.event_size[kept]
+        return Experience.of(zip(*(column.tolist() for column in columns), strict=True))
 
     def cut(self, onsets: Floats, time: Floats) -> Floats:
         """[trial, time]: the mean signal, or spikes a second, in even bins centred on `time`."""

@@ -59,6 +59,8 @@ SAVED = {
     "times as R names them": headed(lambda t: f"X{t}".replace("-", ".")),
     "transposed": csv(trials().T, index=True, header=False),
     "transposed under trial numbers": csv(trials().T, index=True),
+    "long": trials().melt(list(LABELS), var_name="time"),
+    "long, with an index": csv(trials().melt(list(LABELS), var_name="t"), index=True),
     "workbook": xlsx(data=trials()),
     "workbook with notes": xlsx(notes=pd.DataFrame({"About": ["Cohort 2"]}), data=headed(float)),
 }
@@ -85,6 +87,7 @@ UNLABELLED = {
     "time first, titled": "Cohort 2\n\n" + csv(BY_TIME.assign(Average=1.5)),
     "trials out of order": BY_TIME.iloc[:, ::-1],
     "time in ms": BY_TIME.assign(time=TIME * 1000).rename(columns={"time": "Time (ms)"}),
+    "long": BY_TIME.melt("time", var_name="trial"),
     "no headings": csv(BY_TIME, header=False),
     "spaces": csv(BY_TIME, header=False, sep=" "),
     "only times": pd.DataFrame(SIGNAL, columns=TIME),
@@ -143,7 +146,7 @@ def test_a_question_names_the_option_that_settles_it(content, key, answer):
 
 def test_corrections():
     table = trials().rename(columns={"mouse": "who"})
-    assert "Not used: “who”." in upload(table).understood
+    assert ("subject_column", "who", "Subject") in question(table).answers
     recording = upload(
         table, subject_column="who", condition_column="none", window_start=0, units="spikes/s"
     )
@@ -168,7 +171,7 @@ def test_labels_that_sound_like_summaries_stay():
 
 def test_headings_can_name_conditions():
     table = BY_TIME.set_axis(["time", *(f"CS{'+-'[i % 2]} {i}" for i in range(8))], axis=1)
-    assert "set condition_column to heading" in " ".join(upload(table).understood)
+    assert ("condition_column", "heading", "Condition") in question(table).answers
     assert upload(table, condition_column="heading").condition.tolist() == LABELS["condition"]
 
 
@@ -179,7 +182,7 @@ def test_a_few_seconds_of_many_columns_may_be_trials():
 
 
 def test_an_id_that_counts_the_rows_is_no_animal():
-    assert upload(trials().drop(columns="mouse").assign(id=range(8))).subjects == ["all"]
+    assert upload(trials().drop(columns=["mouse", "day"]).assign(id=range(8))).subjects == ["all"]
 
 
 def test_a_table_of_trials_needs_no_events():
@@ -199,15 +202,13 @@ def test_long_tables_keep_labels_as_written():
     [
         ("", "is empty"),
         ("a,b\nc,d\n", "holds no numbers"),
-        (HEADER, "no trials"),
+        (HEADER, "holds no numbers"),
         (CLEAN.replace(str(SIGNAL[2, 1]), "0.1x"), "“0.1x” in row 4, column 8"),
         (csv(BY_TIME).replace(str(SIGNAL[2, 1]), "0.1x"), "“0.1x” in row 3, column 4"),
         (CLEAN.replace(str(SIGNAL[2, 1]), "0,5"), "row 4, column 23, beyond the last heading"),
         (CLEAN + ROWS[0] * 200 + ROWS[0][:-1] + ",1\n", "line 210"),
         (CLEAN.replace("0.250", "0.500", 1), "twice"),
         (trials().assign(rewarded="maybe"), "“maybe” in row 2, column 5"),
-        (BY_TIME.melt("time", var_name="trial"), "Pivot it"),
-        (trials().melt(list(LABELS), var_name="time"), "Pivot it"),
         (xlsx(data=trials())[:900], "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0....", "Save it as xlsx"),
     ],

@@ -1,13 +1,12 @@
+import h5py
 import numpy as np
+import pynwb
 import pytest
 from numpy.testing import assert_allclose
 
 from dopascope.parameters import ParameterError
 from dopascope.recordings import AmbiguityError, ReadOptions, read
 from tests.support.recordings import CLOCK, CUES, events, nwb, public, ramp, upload
-
-pynwb = pytest.importorskip("pynwb")
-h5py = pytest.importorskip("h5py")
 
 
 def add_trace(file):
@@ -126,10 +125,11 @@ def test_an_upload_stays_within_itself(session, tmp_path, change, cause):
 
 
 def test_damaged_files_say_so(session, tmp_path):
+    with pytest.raises(ParameterError, match="not a readable HDF5 or NWB file"):
+        upload(session.read_bytes()[:5000])
     h5py.File(plain := tmp_path / "plain.h5", "w").close()
-    for content in (session.read_bytes()[:5000], plain.read_bytes()):
-        with pytest.raises(ParameterError, match="not a readable NWB file"):
-            upload(content)
+    with pytest.raises(ParameterError, match="holds no numbers"):
+        read(plain)
 
 
 def test_the_public_session_shows_its_reward_response():

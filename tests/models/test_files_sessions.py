@@ -111,10 +111,12 @@ def test_cues_are_offered_together_and_an_unnamed_reward_is_asked_for():
     assert list(asked(trace(), log, event="CS+,CS-").candidates) == ["none", "pump"]
 
 
-def test_a_trial_type_beside_the_times_is_kept_and_other_columns_are_named():
-    recording = upload(trace(), PER_TRIAL.assign(type=list("ABAB"), side=list("LLRR")))
+def test_a_trial_type_beside_the_times_is_kept_and_other_columns_are_asked_about():
+    table = PER_TRIAL.assign(type=list("ABAB"), side=list("LLRR"))
+    assert ("extra", "side", "Other measure") in asked(trace(), table).answers
+    recording = upload(trace(), table, extra="side")
     assert recording.condition.tolist() == list("ABAB")
-    assert "Not used: “side”." in recording.understood
+    assert recording.columns["side"].tolist() == list("LLRR")
 
 
 def test_the_window_does_not_decide_which_trials_were_rewarded():
@@ -187,7 +189,7 @@ def test_a_trace_without_events_is_not_one_long_trial():
         (trace()[["Time"]], events(), "no column of signal"),
         (trace(), "cue,reward\nabout 5,7\n14.3,\n22.1,24.6\n", "“about 5” in row 2, column 1"),
         (trace(), "cue_ms,reward_ms\n5000 ms,7000\n9000 ms,\n", "“5000 ms” in row 2, column 1"),
-        (trace().assign(LedState=[1, 2] * 2000), events(), "several LEDs"),
+        (trace().assign(LedState=[1, 2] * 2000), events(), "keep='LedState=2'"),
     ],
     ids=["no signal", "word in the first row", "units in cells", "interleaved"],
 )
@@ -266,7 +268,7 @@ def test_event_times_may_be_in_minutes_but_not_on_a_clock_face():
     log = log_of(cue=CUES / 60)
     assert "min" in asked(trace(), log).candidates
     assert_allclose(upload(trace(), log, event_time_unit="min").signal, EXPECTED, atol=1e-9)
-    with pytest.raises(ParameterError, match="such as “00:00:14”"):
+    with pytest.raises(ParameterError, match="not hours:minutes:seconds"):
         upload(trace(), "cue\n00:00:05\n00:00:14\n")
 
 

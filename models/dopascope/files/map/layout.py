@@ -1,0 +1,186 @@
+"""Propose how the main table is laid out, and find its time axis."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from dopascope.arrays import Floats
+from dopascope.files import check, headings
+from dopascope.files.headings import means
+from dopascope.files.map.sheet import Sheet
+from dopascope.files.question import AmbiguityError
+from dopascope.files.reading import Reading
+from dopascope.files.table import GLIMPSE, Column, is_even
+
+Layout = Literal["rows", "columns", "long", "trace", "spikes"]
+_NUMBERED = re.compile(r"(.*?)(-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?) ?\(?([a-z]*)\)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Series:
+    """Columns whose headings differ only in a number: a time, or just a count."""
+
+    columns: list[Column]
+    numbers: Floats
+    stem: str = ""
+    unit: str | None = None
+
+    @property
+    def is_timed(self) -> bool:
+        whole = (self.numbers % 1 == 0).all()
+        counts = whole and self.numbers.min() in (0, 1) and np.ptp(self.numbers) < len(self.columns)
+        if self.unit or not whole or self.numbers.min() < 0 <= self.numbers.max():
+            return True
+        return not counts and means("|t|x|time", self.stem)
+
+
+def series_in(columns: list[Column]) -> Series | None:
+    groups: dict[tuple[str, str], list[tuple[Column, float]]] = defaultdict(list)
+    for column in columns:
+        # R writes −0.5 as X.0.5.
+        heading = re.sub(r"^X\.(?=\d)", "X-", column.heading.replace("−", "-"))
+        if match := _NUMBERED.fullmatch(heading[:100]):
+            groups[match[1], match[3]].append((column, float(match[2].replace(",", "."))))
+    (stem, unit), members = max(groups.items(), key=lambda g: len(g[1]), default=(("", ""), []))
+    if len(members) < 2:
+        return None
+    numbers = np.array([number for _, number in members])
+    if stem and (numbers < 0).all() and (numbers % 1 == 0).all():  # The dash of AIn-1.
+        numbers = -numbers
+    unit_name = headings.unit_of(unit) or (headings.unit_of(stem) if len(stem) > 2 else None)
+    return Series([column for column, _ in members], numbers, stem, unit_name)
+
+
+def propose(sheet: Sheet, has_events: bool) -> Layout:
+    recipe = sheet.reading.recipe
+    if recipe.shape == "trace" or recipe.shape == "spikes":
+        layout: Layout = recipe.shape
+    elif recipe.orientation != "auto":
+        layout = recipe.orientation
+    else:
+        layout = _likely(sheet, has_events)
+    if layout != "rows":
+        sheet.ignore_indices()
+    if layout in ("trace", "columns", "long"):
+        sheet.propose("time_column", clocks(sheet, layout == "long"))
+    is_cut = layout in ("rows", "columns", "long")
+    sheet.reading.proposed |= {"orientation": layout} if is_cut else {"shape": layout}
+    return layout
+
+
+def clocks(sheet: Sheet, restarts: bool = False) -> list[Column]:
+    """The columns that could hold sample times, by their headings or else by their even steps."""
+    if chosen := sheet.having("time_column"):
+        return chosen
+    free = [c for c in sheet.free() if c.worded.any() or not c.means(headings.LABEL)]
+    named = [c for c in free if c.means(headings.TIME) and c.varies] or [
+        c
+        for c in free
+        if headings.unit_of(c.heading) and c.rises and not _NUMBERED.fullmatch(c.name)
+    ]
+    if restarts:
+        named = [c for c in named if not c.rises and is_even(c.known)] or named
+    even = [c for c in free[:3] if c.is_numeric and c.known.size > 2 and is_even(c.known, 0.1)]
+    even = [c for c in even if c.known.min() < 0 or (c.rises and not c.is_counter)]
+    return named or [column for column in even if not column.means(headings.DFF)][:1]
+
+
+def _likely(sheet: Sheet, has_events: bool) -> Layout:
+    reading, free = sheet.reading, sheet.free()
+    only_trials = reading.recipe.shape == "trials"
+    if "chosen" in sheet.table.facts:
+        return "trace" if len(sheet.table.columns) > 1 else "spikes"
+    series = series_in(free)
+    time = next(iter(clocks(sheet, restarts=True)), None)
+    before_zero = time is not None and time.known.min(initial=0) < 0
+    if series and series.is_timed:
+        in_series = time in series.columns and not before_zero
+        if time is None or in_series or (len(series.columns) > 3 and not before_zero):
+            return "rows"
+    elif series and means(headings.SAMPLE_STEM, series.stem) and not before_zero:
+        return "rows"
+    others = [c for c in sheet.having("signal") + free if c is not time and c.is_numeric]
+    others = [c for c in others if not c.is_counter]
+    if not only_trials and _has_spikes(sheet, time, others):
+        return "spikes"
+    named_trials = series is not None and means(headings.TRIAL_STEM, series.stem)
+    if time is None:
+        if named_trials:
+            return "columns"
+        if not only_trials and (has_events or len(others) < 4):
+            return "trace"
+        if series and sheet.free(headings.LABEL):
+            return "rows"
+        options = {"rows": "Rows", "columns": "Columns"}
+        answers = [] if only_trials else [("shape", "trace", "Neither: it is a continuous trace")]
+        raise AmbiguityError("orientation", "Is a trial a row or a column?", options, answers)
+    first = time.known[:GLIMPSE]
+    if (
+        2 * np.unique(first).size <= first.size
+        or (np.diff(first) * np.median(np.diff(first)) < 0).sum() > 1
+    ):
+        numbered = sheet.having("trial_column") or sheet.free(headings.LABELS["trial_column"][0])
+        if numbered or before_zero or only_trials:
+            return "long"
+    channels = [column for column in others if not column.is_categorical]
+    marked = len(channels) < len(others) or bool(sheet.free(headings.EVENT))
+    if (
+        only_trials
+        or named_trials
+        or (before_zero and (len(channels) > 3 or not (has_events or marked)))
+    ):
+        return "columns"
+    if not (has_events or marked) and len(channels) > 2 and not sheet.having("signal"):
+        raise reading.ask("shape", "Are the columns trials, or the channels of a continuous trace?")
+    return "trace"
+
+
+def _has_spikes(sheet: Sheet, time: Column | None, others: list[Column]) -> bool:
+    if time is not None and is_even(time.known, 0.01 if not others else 0.25):
+        return False
+    kinds = [label for c in sheet.free(headings.EVENT) for label in set(c.labels[:GLIMPSE])]
+    named = any(means(headings.SPIKES, name) for name in [*sheet.table.names, *kinds])
+    if named or sheet.having("neuron_column") or sheet.free(headings.NEURON):
+        return True
+    lists = others if time is None else [time, *others]
+    return bool(lists) and all(c.rises and not c.means(headings.DFF) for c in lists)
+
+
+def step_of(time: Floats) -> float:
+    """The usual step, which neither gaps nor rounded time stamps mislead."""
+    steps = np.diff(time[: 5 * GLIMPSE])
+    usual = np.quantile(steps[steps > 0], 0.75)
+    return float(steps[steps <= 1.6 * usual].mean())
+
+
+def rate(reading: Reading) -> float:
+    if reading.recipe.rate is None:
+        raise AmbiguityError("rate", "The file gives no times. How many samples make a second?")
+    return reading.recipe.rate
+
+
+def unit_of_times(
+    time: Floats, stated: str | None, doubtful: bool, reading: Reading
+) -> tuple[str, float]:
+    """The unit of rising sample times, and its length in seconds."""
+    recipe, step = reading.recipe, step_of(time)
+    unit = stated if recipe.time_unit == "auto" else recipe.time_unit
+    if unit is None and recipe.rate:
+        fits = {"s": recipe.rate * step, "ms": recipe.rate * step / 1000, "samples": step}
+        unit = next((name for name, ratio in fits.items() if abs(ratio - 1) < 0.02), None)
+    if unit is None and doubtful:
+        raise ask_unit("time_unit", "Times", time, reading)
+    if unit == "samples":
+        return unit, 1 / rate(reading)
+    scale = headings.SECONDS_PER[unit or "s"]
+    check.rate_agrees(step * scale, reading)
+    return unit or "s", scale
+
+
+def ask_unit(key: str, what: str, times: Floats, reading: Reading) -> AmbiguityError:
+    return reading.ask(
+        key, f"{what} run from {times.min():.10g} to {times.max():.10g}. In what unit?"
+    )

@@ -1,0 +1,230 @@
+"""The main table as a continuous trace, or as spike times."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from dopascope.arrays import Floats
+from dopascope.files import check, headings
+from dopascope.files.map import layout
+from dopascope.files.map.sheet import Sheet
+from dopascope.files.question import AmbiguityError
+from dopascope.files.table import GLIMPSE, Column, Table
+from dopascope.files.text import counted, find, quoted
+
+_LABELS = ["subject_column", "session_column"]
+
+
+@dataclass(frozen=True)
+class Stream:
+    time: Floats
+    """In seconds, rising."""
+    values: Floats | None
+    """Spikes have none."""
+    row_time: Floats
+    """The time of each row of the table, for the events that stand beside the samples."""
+    unit: str
+    """What the file gave times in."""
+    control: Floats | None = None
+    unobserved: Floats = field(default_factory=lambda: np.empty((0, 2)))
+
+
+def read(shape: str, sheet: Sheet, others: list[Table]) -> Stream:
+    for role in _LABELS:
+        sheet.propose(role, sheet.free(headings.LABELS[role][0])[:1])
+    stream = _trace(sheet, others) if shape == "trace" else _spikes(sheet)
+    check.has_roles(sheet, [c for role in _LABELS for c in sheet.having(role)], [])
+    return stream
+
+
+def two_levels(column: Column) -> tuple[float, float] | None:
+    """The levels of a channel that is either low or high, noise aside."""
+    if not column.is_numeric or column.known.size < 3:
+        return None
+    low, high = column.known.min(), column.known.max()
+    if (
+        high == low
+        or np.mean(np.abs(column.known[:GLIMPSE] - (low + high) / 2) < 0.4 * (high - low)) > 0.02
+    ):
+        return None
+    is_high = column.known > (low + high) / 2
+    # A sparse response is mostly at rest too, but passes through the levels between.
+    between = np.abs(column.known - (low + high) / 2) < 0.35 * (high - low)
+    if between.sum() > 0.25 * min(is_high.sum(), (~is_high).sum()):
+        return None
+    return None if check.period_of(column.known) else (float(low), float(high))
+
+
+def propose_pulses(sheet: Sheet) -> None:
+    free = [c for c in sheet.free() if not c.means(headings.DFF)]
+    if sheet.is_open("pulses"):
+        wanted = sheet.reading.recipe.event, sheet.reading.recipe.reward_event
+        sheet.give("pulses", [c for c in free if c.name in wanted or two_levels(c)])
+
+
+def _trace(sheet: Sheet, others: list[Table]) -> Stream:
+    reading, recipe = sheet.reading, sheet.reading.recipe
+    sheet.offered = [
+        "time_column",
+        "signal",
+        "control",
+        "pulses",
+        "event_column",
+        *_LABELS,
+        "ignore",
+    ]
+    if recipe.signal and not sheet.having("signal"):
+        reading.choose("signal", [column.name for column in sheet.free()], [], "")
+    check.fits_its_headings(sheet.table)
+    sheet.propose("event_column", [c for c in sheet.free(headings.EVENT) if c.filled.mean() < 0.5])
+    propose_pulses(sheet)
+    numeric = [c for c in sheet.free() if c.is_numeric and c.known.size > 1]
+    numeric = [c for c in numeric if not (c.rises and c.means(f"{headings.TIME}|{headings.INDEX}"))]
+    channels = (
+        [c for c in numeric if not c.is_categorical] or [c for c in numeric if c.varies] or numeric
+    )
+    signal = sheet.propose("signal", [c for c in channels if c.means(headings.DFF)] or channels)
+    if signal is None:
+        raise sheet.table.file.error("has no column of signal.")
+    values = sheet.table.values(signal)
+    check.is_one_channel(values, sheet)
+    sheet.give("ignore", [c for c in sheet.free() if not c.is_categorical])
+    check.has_roles(sheet, sheet.free(), ["pulses", "event_column"])
+
+    row_time, unit = sample_times(sheet)
+    if not recipe.signal:
+        check.is_signal(signal, row_time, reading)
+    rows = np.flatnonzero(np.isfinite(row_time))[:: 1 if runs_forward(row_time) else -1]
+    if untimed := row_time.size - rows.size:
+        reading.note(f"Left out {counted(untimed, 'sample')} without a time.")
+    turn, period = map(int, (recipe.turn or "1/1").split("/"))
+    rows = rows[turn - 1 :: period]
+    time, values = row_time[rows], values[rows]
+    if time.size < 2 or not np.ptp(time):
+        raise sheet.table.file.error("has fewer than two samples.")
+    control = None
+    if beside := sheet.one("control"):
+        control = sheet.table.values(beside)[rows]
+    elif recipe.control:
+        control = _control_in(others, time, sheet)
+    invalid = sheet.table.facts.get("invalid", np.empty((0, 2)))
+    for start, stop in np.searchsorted(time, invalid):
+        values[start:stop] = np.nan
+    reading.note(f"The signal is {quoted(signal.name)}, at {1 / layout.step_of(time):.4g} Hz.")
+    return Stream(time, values, row_time, unit, control, invalid)
+
+
+def runs_forward(time: Floats) -> bool:
+    return not np.nanmean(time[: time.size // 2 + 1]) > np.nanmean(time)
+
+
+def sample_times(sheet: Sheet) -> tuple[Floats, str]:
+    """Each row's time in seconds, and the unit that the file had."""
+    table, clock = sheet.table, sheet.one("time_column")
+    if clock is None:
+        position = table.rows - sheet.whole.rows[0]
+        if table.cells and np.ptp(sheet.whole.rows) >= sheet.whole.rows.size:
+            written = np.cumsum(table.cells() > 0)  # NaN keeps its place; a blank line has none.
+            position = written[table.rows - 1] - written[sheet.whole.rows[0] - 1]
+        return position / layout.rate(sheet.reading), "samples"
+    time, known = table.values(clock), clock.known
+    if known.size < 2 or known[0] == known[-1]:
+        raise table.file.error(f"has no two times in {quoted(clock.name)}.")
+    forward = known[-1] > known[0]
+    if not clock.rises and (back := np.diff(known) * (1 if forward else -1) < 0).any():
+        row = np.flatnonzero(np.isfinite(time))[back.argmax() + 1]
+        raise table.error_at(
+            row, clock, "so time runs backwards. Save each session as a file of its own."
+        )
+    rising = known if forward else known[::-1]
+    stated = headings.unit_of(clock.heading)
+    unit, scale = layout.unit_of_times(rising, stated, layout.step_of(rising) > 0.99, sheet.reading)
+    return time if scale == 1 else time * scale, unit
+
+
+def _control_in(others: list[Table], time: Floats, main: Sheet) -> Floats:
+    """A control channel with a clock of its own, at the signal's times."""
+    reading = main.reading
+    table = next((t for t in others if find(reading.recipe.control, t.names)), None)
+    if table is None:
+        raise AmbiguityError(
+            "control",
+            "Which channel is the control?",
+            [c.name for c in main.free() + main.having("ignore")],
+        )
+    sheet = Sheet(table, ["control"], reading)
+    sheet.give("time_column", layout.clocks(sheet)[:1])
+    own = sample_times(sheet)[0]
+    return np.interp(time, own, table.values(sheet.having("control")[0]), np.nan, np.nan)
+
+
+def _spikes(sheet: Sheet) -> Stream:
+    reading, recipe, facts = sheet.reading, sheet.reading.recipe, sheet.table.facts
+    sheet.offered = [
+        "time_column",
+        "neuron_column",
+        "event_column",
+        "event_time_column",
+        *_LABELS,
+        "ignore",
+    ]
+    sheet.give("time_column", sheet.having("signal"))
+    neuron = sheet.propose(
+        "neuron_column", [c for c in sheet.free(headings.NEURON) if c.is_categorical or not c.rises]
+    )
+    kinds = sheet.propose(
+        "event_column", [c for c in sheet.free(headings.EVENT) if not c.is_numeric]
+    )
+    lists = [column for column in sheet.free() if column.is_numeric and not column.is_categorical]
+    named = [c for c in lists if c.means(headings.SPIKES)] or [
+        c for c in lists if c.means(headings.TIME)
+    ]
+    if not sheet.having("time_column"):
+        names = [column.name for column in named or lists]
+        if not names:
+            raise sheet.table.file.error("has no column of spike times.")
+        if len(names) > 1 and neuron is None:
+            names = [reading.choose("signal", names, [], "Which neuron should be read?")]
+        sheet.give("time_column", [column for column in lists if column.name == names[0]])
+    column = sheet.having("time_column")[0]
+    sheet.follow("event_time_column")
+    events = f"{headings.CUE}|{headings.REWARD}"
+    wanted = f"{recipe.event},{recipe.reward_event},{recipe.after}".split(",")
+    sheet.give(
+        "event_time_column", [c for c in sheet.free() if c.means(events) or c.name in wanted]
+    )
+    sheet.give("ignore", [c for c in sheet.free() if not c.is_categorical])
+    check.has_roles(sheet, sheet.free(), ["neuron_column", "event_column"])
+
+    time = sheet.table.values(column)
+    is_spike = np.isfinite(time)
+    if kinds is not None:
+        is_spike &= np.isin(
+            kinds.labels, [k for k in pd.unique(kinds.labels) if headings.means(headings.SPIKES, k)]
+        )
+    if neuron is not None:
+        names = list(pd.unique(neuron.labels[is_spike]))
+        is_spike &= neuron.labels == reading.choose(
+            "signal", sorted(names, key=lambda n: (len(n), n)), [], "Which neuron should be read?"
+        )
+    if is_spike.sum() < 2:
+        raise sheet.table.file.error("has fewer than two spikes.")
+    spikes = np.sort(time[is_spike])
+    unit = headings.unit_of(column.heading) if recipe.time_unit == "auto" else recipe.time_unit
+    if unit is None and ((spikes % 1 == 0).all() or np.median(np.diff(spikes)) > 10):
+        if not recipe.rate or (spikes % 1).any():
+            raise layout.ask_unit("time_unit", "Spike times", spikes, reading)
+        unit = "samples"
+    if recipe.rate and unit != "samples":
+        question = "Spike times need no sampling rate, unless they are sample numbers. Are they?"
+        raise AmbiguityError("time_unit", question, {"samples": "Yes"}, [("rate", "auto", "No")])
+    scale = 1 / layout.rate(reading) if unit == "samples" else headings.SECONDS_PER[unit or "s"]
+    spikes = spikes * scale
+    # Unless the file says, silence longer than any between spikes means that none was recorded.
+    silence = np.diff(spikes).max()
+    observed = facts.get("observed", np.array([[spikes[0] - silence, spikes[-1] + silence]]))
+    gaps = np.concatenate([[-np.inf], np.sort(observed, axis=0).ravel(), [np.inf]]).reshape(-1, 2)
+    unobserved = np.vstack([gaps[gaps[:, 0] < gaps[:, 1]], facts.get("invalid", np.empty((0, 2)))])
+    reading.note(f"{counted(spikes.size, 'spike')} in {quoted(column.name)}.")
+    return Stream(spikes, None, time * scale, unit or "s", None, unobserved)
