@@ -4,7 +4,6 @@ import math
 from typing import Literal
 
 from dopascope import common
-from dopascope.engine import Rule
 from dopascope.parameters import ParameterSet, parameter
 from dopascope.representations import CODE_LABELS, Code, Representation
 
@@ -67,7 +66,7 @@ class Model(Setup):
     start: Start = parameter(
         "naive",
         "Starts",
-        about="A trained animal already predicts the rewards of its first session.",
+        about="A trained animal already predicts the rewards of its opening trials.",
         options={"naive": "Naive", "trained": "Trained"},
     )
     kernel_time: float = common.kernel_time(0.4)
@@ -117,7 +116,3 @@ class Model(Setup):
         slider=(-5, 5, 0.1),
         applies_when=_SET_BY_HAND,
     )
-
-    def rule(self) -> Rule:
-        discount = math.exp(-self.time_step / self.discount_time)
-        return Rule(self.learning_rate, discount, self.trace_decay)

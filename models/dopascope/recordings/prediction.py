@@ -1,21 +1,24 @@
-"""Run the learner through a subject's own trials, and its errors through the sensor."""
+"""Run a theory through a subject's own trials, and its dopamine through the sensor."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import Protocol
 
 import numpy as np
-from scipy.linalg import solve
 
-from dopascope import engine
-from dopascope.arrays import Floats, discounted_sum
-from dopascope.readout import Readout, smooth
-from dopascope.recordings.model import Model
-from dopascope.recordings.subject import Subject, TrialKind
-from dopascope.representations import Cue, Encoding, Events
+from dopascope.arrays import Floats
+from dopascope.compiled import compiled
+from dopascope.experience.events import step_at
+from dopascope.recordings import timeline
+from dopascope.recordings.model import Model, Setup, Start
+from dopascope.recordings.subject import Subject
+from dopascope.recordings.trial_td import TrialTD
+from dopascope.theories import Theory
 
-# Microstimuli overlap so much that some mixtures of them would take for ever to learn. A trained
-# animal has learned those that are at least this strong, relative to the average.
-_WEAKEST_LEARNED = 1e-3
+# How long before a trial's window an error can come, and still show in it.
+LEAD_IN = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,32 +36,123 @@ class Errors:
         return _columns(self.delta, self.zero + subject.first_bin, subject.bins)
 
 
+class Runner(Protocol):
+    """Runs theories through one subject's trials, and keeps the timelines that it builds."""
+
+    def __init__(self, subject: Subject) -> None: ...
+
+    def errors(self, theory: Theory, start: Start, reward_lag: float) -> Errors: ...
+
+
+class InTrials:
+    """Each trial on its own, with no time between them."""
+
+    def __init__(self, subject: Subject) -> None:
+        met = Counter(timeline.pretraining(subject))
+        kinds = list(dict.fromkeys([*subject.kinds, *met]))
+        self._pretraining = tuple(met[kind] for kind in kinds)
+        self._timeline = lru_cache(8)(partial(timeline.isolated, subject, kinds))
+
+    def errors(self, theory: Theory, start: Start, reward_lag: float) -> Errors:
+        experience, zero = self._timeline(reward_lag)
+        if start == "trained":
+            theory = theory.model_copy(update={"pretraining": self._pretraining})
+        signals = theory.run(experience)
+        assert signals.delta_in_time is not None
+        return Errors(signals.delta_in_time, int(zero), signals.diverged)
+
+
+class InRealTime:
+    """All events on one clock. A reward lag between two steps mixes a run at each of them."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self._timeline = cache(partial(timeline.continuous, subject))
+        self._run = lru_cache(4)(self._run)  # type: ignore[method-assign]
+
+    def errors(self, theory: Theory, start: Start, reward_lag: float) -> Errors:
+        late, part = divmod(reward_lag / self._subject.time_step * self._subject.is_cued, 1)
+        early = self._run(theory, start, int(late))
+        if not part:
+            return early
+        later = self._run(theory, start, int(late) + 1)
+        mixed = (1 - part) * early.delta + part * later.delta
+        return Errors(mixed, early.zero, early.diverged or later.diverged)
+
+    def _run(self, theory: Theory, start: Start, late: int) -> Errors:
+        subject, step = self._subject, self._subject.time_step
+        experience, zero = self._timeline(start == "trained", late)
+        signals = theory.run(experience)
+        if signals.delta_in_time is None or signals.time_step is None:
+            times, dopamine = experience.time, signals.at_events
+        else:
+            dopamine = signals.delta_in_time[0]
+            times = np.arange(dopamine.size) * signals.time_step
+        before = math.ceil(LEAD_IN / step) - min(subject.first_bin, subject.due.min(), 0)
+        after = max(subject.first_bin + subject.bins, subject.due.max() + math.ceil(1 / step)) + 2
+        if signals.time_step != step or signals.delta_in_time is None:
+            dopamine = np.bincount(step_at(times, step), dopamine, experience.steps(step))
+        padded = np.pad(np.nan_to_num(dopamine, posinf=0, neginf=0), (before, after))
+        delta = padded[zero[:, None] + np.arange(before + after)]
+        return Errors(delta, int(before), signals.diverged)
+
+
+def trial_td(setup: Setup) -> Theory:
+    return TrialTD(code=setup.code(), time_step=setup.time_step)
+
+
 def errors(subject: Subject, model: Model) -> Errors:
-    arrivals = [_arrival(kind, model) for kind in subject.kinds]
-    zero = -min(0, math.floor(min(arrivals)))
-    # The step after the window is for a negative lag.
-    steps = zero + max(subject.first_bin + subject.bins + 1, math.floor(max(arrivals)) + 2, 2)
-    encoding = model.code().encode(
-        [_events(kind, at, zero, steps) for kind, at in zip(subject.kinds, arrivals, strict=True)]
-    )
-    rule = model.rule()
-    start = _trained_weights(subject, encoding, rule) if model.start == "trained" else None
-    learning = engine.learn(encoding.trials, subject.order, rule, start)
-    delta = learning.delta
-    if learning.diverged:
-        delta = np.pad(delta, ((0, len(subject.order) - len(delta)), (0, 0)))
-    return Errors(delta, zero, learning.diverged)
+    learning = model.model_dump(include={"learning_rate", "trace_decay", "discount_time"})
+    theory = trial_td(model).replace(**learning)
+    return InTrials(subject).errors(theory, model.start, model.reward_lag)
 
 
 def response(subject: Subject, errors: Errors, model: Model) -> Floats:
-    """The signal [trial, bin] at gain 1 and offset 0: dip scaling, decay, rise, then lag."""
-    step = model.time_step
-    whole, part = divmod(model.lag / step, 1)
-    first = errors.zero + subject.first_bin - int(whole) - 1
-    heard = errors.delta[:, : max(first + subject.bins + 1, 1)]
-    decayed = Readout(0, 1, model.negative_scale, model.kernel_time).signal(heard, step)
-    window = _columns(smooth(decayed, step, model.rise_time), first, subject.bins + 1)
-    return (1 - part) * window[:, 1:] + part * window[:, :-1]
+    """The signal [trial, bin] at gain 1 and offset 0."""
+    return sense(
+        subject, errors, model.negative_scale, model.kernel_time, model.rise_time, model.lag
+    )
+
+
+def sense(
+    subject: Subject,
+    errors: Errors,
+    negative_scale: float,
+    kernel_time: float,
+    rise_time: float,
+    lag: float,
+) -> Floats:
+    step = subject.time_step
+    whole, part = divmod(lag / step, 1)
+    decay, rise = (math.exp(-step / time) if time else 0.0 for time in (kernel_time, rise_time))
+    signal = np.zeros((len(errors.delta), subject.bins))
+    first = errors.zero + subject.first_bin - int(whole)
+    _sense(errors.delta, float(negative_scale), decay, rise, first, float(part), step, signal)
+    return signal
+
+
+@compiled
+def _sense(
+    delta: Floats,
+    negative_scale: float,
+    decay: float,
+    rise: float,
+    first: int,
+    part: float,
+    time_step: float,
+    signal: Floats,
+) -> None:
+    """Dip scaling, decay, rise, then a lag of `part` of a step. Bin 0 shows the step `first`."""
+    trials, steps = delta.shape
+    for trial in range(trials):
+        decayed = risen = 0.0
+        for step in range(first + signal.shape[1]):
+            error = delta[trial, step] if step < steps else 0.0
+            scaled = (negative_scale * error if error < 0 else error) / time_step
+            decayed = decay * decayed + (1 - decay) * scaled
+            before, risen = risen, rise * risen + (1 - rise) * decayed
+            if step >= first:
+                signal[trial, step - first] = (1 - part) * risen + part * before
 
 
 def match_gain(response: Floats, signal: Floats) -> tuple[float, float]:
@@ -78,60 +172,14 @@ def r_squared(predicted: Floats, signal: Floats) -> float:
     return float(1 - np.mean((predicted - signal) ** 2) / variance) if variance > 1e-60 else 0.0
 
 
-def at_events(subject: Subject, errors: Errors, model: Model) -> tuple[Floats, Floats]:
+def at_events(subject: Subject, errors: Errors, reward_lag: float) -> tuple[Floats, Floats]:
     """Each trial's δ at the cue (0 if it has none), and where its reward arrives or would."""
-    arrival = np.array([_arrival(kind, model) for kind in subject.kinds])[subject.order]
+    steps = [timeline.arrival(kind.due, reward_lag, subject.time_step) for kind in subject.kinds]
+    arrival = np.array(steps)[subject.order]
     trials = np.arange(len(arrival))
     early, late = (errors.zero + edge(arrival).astype(np.int64) for edge in (np.floor, np.ceil))
     outcome = errors.delta[trials, early] + (late > early) * errors.delta[trials, late]
     return np.where(subject.cued, errors.delta[:, errors.zero], 0), outcome
-
-
-def _arrival(kind: TrialKind, model: Model) -> float:
-    """Steps from time zero to the reward. At time zero, a reward lag is just another lag."""
-    if kind.due <= 0:
-        return kind.due
-    return max(round(kind.due + model.reward_lag / model.time_step, 12), 1)
-
-
-def _events(kind: TrialKind, arrival: float, zero: int, steps: int) -> Events:
-    """A reward between two steps is shared between them, so that its lag can be fitted."""
-    step = zero + math.floor(arrival)
-    reward = np.zeros(steps)
-    reward[step : step + 2] = kind.reward * (1 - arrival % 1), kind.reward * (arrival % 1)
-    # δ(t) looks ahead to v(t+1), so features that start after `zero` put the burst on it.
-    cues = [] if kind.cue is None else [Cue(f"cue {kind.cue}", zero + 1, step + 1)]
-    return Events(cues, reward)
-
-
-def _trained_weights(subject: Subject, encoding: Encoding, rule: engine.Rule) -> Floats:
-    """The weights at which the first session's trials teach nothing more, on average."""
-    session = subject.recording.session
-    counts = np.bincount(subject.order[session == session[0]], minlength=len(subject.kinds))
-    met = [(count, trial) for count, trial in zip(counts, encoding.trials, strict=True) if count]
-    size = max((weights.stop for weights in encoding.weights_of.values()), default=0)
-    taught = np.zeros(size)
-
-    if isinstance(encoding.trials[0].features, engine.DelayLines):
-        visits = np.zeros(size)
-        for count, trial in met:
-            assert isinstance(trial.features, engine.DelayLines)
-            value = discounted_sum(trial.reward, rule.discount)
-            for first, onset, length, _ in trial.features.lines:
-                taught[first : first + length] += count * value[onset : onset + length]
-                visits[first : first + length] += count
-        return np.divide(taught, visits, out=taught, where=visits > 0)
-
-    # Σ Eᵀ(r + P w) = 0, with the traces E and changes P of `engine.trial_map`.
-    pull = np.zeros((size, size))
-    for count, trial in met:
-        by_weight = trial.feature_matrix().T
-        traces = engine.traces(by_weight, rule)
-        taught += count * traces @ trial.reward
-        pull -= count * traces @ engine.value_change(by_weight, rule.discount).T
-    if not pull.any():
-        return np.zeros(size)
-    return solve(pull + _WEAKEST_LEARNED * pull.trace() / size * np.eye(size), taught)
 
 
 def _columns(array: Floats, first: int, count: int) -> Floats:

@@ -1,26 +1,17 @@
-"""What a file leaves unsaid about its trials: their outcomes, and which cue each one had."""
+"""What a file leaves unsaid about its trials: their outcomes."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from dopascope.files import AmbiguityError
 from dopascope.files.text import counted, listed
-from dopascope.recordings.model import Cues
 from dopascope.recordings.recording import Recording
 
-_OUTCOME_WORDS = re.compile(
-    r"(?is)(?<![a-z])((no|not|non|un|with|without)[ _-]?)?"
-    r"(reward|omi[st]|probe|catch|delay|expected|predicted).*"
-)
 _REWARD = re.compile(r"(?i)reward|\+")
 _NO_REWARD = re.compile(
     r"(?i)(?<![a-z])(cs ?\w?[-−–](?!\w)|cs[ _]?minus|omi[st]|catch|(un|no|non|not)[ _-]?reward)"
-)
-_NO_CUE = re.compile(
-    r"(?i)(un(predicted|expected|cued|signall?ed)|free|no[ _-]?cue)([ _-]?(rewards?|water|us))?"
 )
 
 
@@ -73,31 +64,3 @@ def with_outcomes(recording: Recording, reward_time: float | None = None) -> Rec
         )
     understood = tuple(dict.fromkeys([*recording.understood, *said]))
     return replace(recording, reward=reward, reward_time=times, understood=understood)
-
-
-def cue_names(trials: Recording, cues: Cues) -> dict[str, str | None]:
-    """Each condition's cue. By name, that is its label up to the first word about the outcome."""
-    if cues != "named":
-        return {condition: condition if cues == "each" else "" for condition in trials.conditions}
-    names = {
-        condition: _OUTCOME_WORDS.sub("", condition).strip(" _,:(")
-        for condition in trials.conditions
-        if not _NO_CUE.fullmatch(condition)
-    }
-    # A label such as "omission" names no cue: it is the cue that is most often rewarded.
-    rewarded = Counter(names[c] for c in trials.condition[trials.reward != 0] if c in names)
-    usual = rewarded.most_common(1)[0][0] if rewarded else ""
-    return {c: (names[c] or usual) if c in names else None for c in trials.conditions}
-
-
-def cue_notes(cue_of: dict[str, str | None]) -> list[str]:
-    sharing: dict[str | None, list[str]] = {}
-    for condition, cue in cue_of.items():
-        sharing.setdefault(cue, []).append(f"“{condition}”")
-    uncued = [f"{name} has no cue." for name in sharing.pop(None, [])]
-    if not sharing:
-        return ["No trial has a cue, so the model has nothing to learn from."]
-    notes = [f"{' and '.join(same)} share a cue." for same in sharing.values() if len(same) > 1]
-    if len(sharing) > 1:
-        notes.append(f"{' and '.join(same[0] for same in sharing.values())} are different cues.")
-    return notes + uncued

@@ -8,8 +8,9 @@ import numpy as np
 
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.parameters import ParameterError
+from dopascope.recordings.cues import cue_names, cue_notes
 from dopascope.recordings.model import Setup
-from dopascope.recordings.protocol import cue_names, cue_notes, with_outcomes
+from dopascope.recordings.protocol import with_outcomes
 from dopascope.recordings.recording import Recording
 
 # Far beyond any trial. It catches times in the wrong unit before they fill the memory.
@@ -30,6 +31,7 @@ class Subject:
 
     name: str
     recording: Recording
+    time_step: float
     first_bin: int
     kinds: tuple[TrialKind, ...]
     order: Ints
@@ -60,6 +62,7 @@ class Subject:
         return cls(
             name=str(recording.subject[0]),
             recording=binned(recording, setup.time_step),
+            time_step=setup.time_step,
             first_bin=int(_bin_of(recording.time[0], setup.time_step)),
             kinds=tuple(numbers),
             order=np.array([numbers[kind] for kind in trials]),
@@ -82,6 +85,12 @@ class Subject:
     @cached_property
     def recorded(self) -> Bools:
         return np.isfinite(self.recording.signal)
+
+    @cached_property
+    def day(self) -> Ints:
+        """Each trial's session, counted from 0."""
+        session = self.recording.session
+        return np.append(0, np.cumsum(session[1:] != session[:-1]))
 
     @property
     def due(self) -> Ints:

@@ -1,8 +1,8 @@
-"""Fit the model to each subject, and test it against a baseline that cannot learn."""
+"""Fit theories to each subject, and test them against a baseline that cannot learn."""
 
-from dopascope.recordings.fitting.assessment import SubjectFit
+from dopascope.recordings.fitting.assessment import TheoryFit
 from dopascope.recordings.fitting.jobs import Progress, fit
-from dopascope.recordings.fitting.report import Fit
-from dopascope.recordings.fitting.search import point_fit
+from dopascope.recordings.fitting.ranking import Ranking
+from dopascope.recordings.fitting.report import Fit, SubjectFit
 
-__all__ = ["Fit", "Progress", "SubjectFit", "fit", "point_fit"]
+__all__ = ["Fit", "Progress", "Ranking", "SubjectFit", "TheoryFit", "fit"]

@@ -1,85 +1,30 @@
-"""Judge one subject's fit on trials that it has not seen, and say what it shows."""
+"""Fit one theory to one subject, and judge it on trials that the fit has not seen."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-import scipy
 
 from dopascope.arrays import Floats, Ints
 from dopascope.recordings import prediction
-from dopascope.recordings.fitting import baseline
+from dopascope.recordings.fitting.contenders import Axis, Contender, Responder
+from dopascope.recordings.fitting.evidence import beats
 from dopascope.recordings.fitting.intervals import Interval, intervals
-from dopascope.recordings.fitting.search import LEARNING, axes
-from dopascope.recordings.model import Model
+from dopascope.recordings.fitting.nuisance import Nuisance
+from dopascope.recordings.fitting.search import Point, Search, guesses, valleys
+from dopascope.recordings.model import Start
 from dopascope.recordings.subject import Subject
-from dopascope.representations import Code
+from dopascope.theories import Theory
 
-Finding = Literal["nothing", "worse", "no-better", "no-learning", "better"]
+Finding = Literal["too-few", "nothing", "no-learning", "better"]
 FOLDS = 4
-# One-sided. A claim should be rare on noise, even across a cohort of animals.
-_CONFIDENCE = 0.99
-_NAMES = {
-    "learning_rate": "the learning rate",
-    "trace_decay": "the trace decay",
-    "discount_time": "the discount time",
-    "start": "whether the animal starts naive or trained",
-}
-_FINDINGS = {
-    "nothing": "TD predicts held-out trials no better than a flat line.",
-    "worse": "TD does worse than the event-only baseline, which cannot learn.",
-    "no-better": "TD does no better than the event-only baseline, which cannot learn.",
-    "no-learning": (
-        "TD beats the event-only baseline by its smoothness alone: its changes from trial to "
-        "trial add nothing."
-    ),
-    "better": "TD predicts held-out trials better than the event-only baseline.",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class SubjectFit:
-    """`model` is fitted to all trials. Each R² is of single trials, held out from their fit."""
-
-    subject: str
-    trials: int
-    model: Model
-    intervals: dict[str, Interval]
-    held_out_r2: float
-    baseline_r2: float
-    r2_by_representation: dict[Code, float]
-    finding: Finding
-    undetermined: tuple[str, ...]
-    """Which of ε, λ, τ and the start the data leave open. Their values mean nothing."""
-    notes: tuple[str, ...]
-    cue_delta: Floats
-    outcome_delta: Floats
-
-    @property
-    def verdict(self) -> str:
-        said = _FINDINGS[self.finding]
-        if self.finding != "better":
-            return f"{said} These data do not determine any learning parameter."
-        if self.undetermined:
-            names = " or ".join(_NAMES[name] for name in self.undetermined)
-            return f"{said} These data do not determine {names}."
-        return said
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "subject": self.subject,
-            "trials": self.trials,
-            **self.model.model_dump(exclude={"match_gain"}),
-            "held_out_r2": self.held_out_r2,
-            "baseline_r2": self.baseline_r2,
-            "r2_by_representation": self.r2_by_representation,
-            "intervals": {name: list(interval) for name, interval in self.intervals.items()},
-            "finding": self.finding,
-            "undetermined": list(self.undetermined),
-            "verdict": self.verdict,
-            "notes": list(self.notes),
-        }
+ENOUGH_TRIALS = 20
+# Drift is only approximated, so learning must add this share to what the baseline explains.
+_SLIGHT = 1e-3
+# Two valleys whose costs differ by fewer times one sample's noise are equally good.
+_SAME_DEPTH = 10
+# A weight that is not needed gains one sample's noise on average, and many seldom gain this much.
+_CHANCE_GAIN = 1.5
 
 
 def folds(subject: Subject) -> Ints:
@@ -94,66 +39,143 @@ def folds(subject: Subject) -> Ints:
     return dealt
 
 
-def assess(subject: Subject, best: Model, refits: Mapping[Code, Sequence[Model]]) -> SubjectFit:
-    """`refits` holds, for each representation, the model fitted without each fold."""
-    signal = subject.recording.signal[subject.recorded]
-    trial = np.nonzero(subject.recorded)[0]
-    held_out = {code: _held_out(subject, models) for code, models in refits.items()}
-    td, rival = held_out[best.representation], baseline.held_out(subject, folds(subject))
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    """The nuisance terms alone. Residuals are of held-out trials, as [recorded trial, bin]."""
 
-    def beats(winner: Floats, loser: Floats | float) -> bool:
-        """A paired t-test on the trials' squared errors."""
-        gains = np.bincount(trial, (loser - signal) ** 2 - (winner - signal) ** 2)
-        gains = gains[np.unique(trial)]
-        error = gains.std(ddof=1) / np.sqrt(gains.size)
-        return bool(gains.mean() > scipy.special.stdtrit(gains.size - 1, _CONFIDENCE) * error)
+    subject: Subject
+    nuisance: Nuisance
+    point: Point
+    residuals: Floats
+    flat_residuals: Floats
+    """Of a line that is flat within each trial, and drifts as the offset does."""
 
-    finding: Finding = "better"
-    if not beats(td, float(signal.mean())):
-        finding = "nothing"
-    elif not beats(td, rival):
-        finding = "worse" if beats(rival, td) else "no-better"
-    elif not (subject.is_cued and beats(td, baseline.frozen(subject, td))):
-        finding = "no-learning"
+    @classmethod
+    def of(cls, subject: Subject) -> Self:
+        nuisance, dealt = Nuisance.of(subject), folds(subject)
+        level = Point(np.empty(0), "naive", np.zeros_like(nuisance.prior))
+        point = Search(nuisance, dealt >= 0).descend(level, steps=30, enough=0.2)[0]
+        counts = nuisance.recorded.sum(axis=1)
+        means = nuisance.signal.sum(axis=1) / counts.clip(1)
+        levels = nuisance.offset_terms @ np.linalg.lstsq(
+            nuisance.offset_terms * np.sqrt(counts)[:, None], means * np.sqrt(counts)
+        )[0]
+        flat = (nuisance.recorded * (nuisance.signal - levels[:, None]))[dealt >= 0]
+        return cls(subject, nuisance, point, _held_out(nuisance, dealt, [point], None)[0], flat)
 
-    ranges = intervals(subject, best, refits[best.representation])
-    open_ended = _undetermined(ranges, [best, *refits[best.representation]])
-    cue_delta, outcome_delta = prediction.at_events(subject, prediction.errors(subject, best), best)
-    return SubjectFit(
-        subject=subject.name,
-        trials=subject.recording.trials,
-        model=best,
-        intervals=ranges,
-        held_out_r2=prediction.r_squared(td, signal),
-        baseline_r2=prediction.r_squared(rival, signal),
-        r2_by_representation={
-            code: prediction.r_squared(predicted, signal) for code, predicted in held_out.items()
-        },
+    def r2(self, residuals: Floats) -> float:
+        """The signal has been scaled to a variance of 1."""
+        return float(1 - np.vdot(residuals, residuals) / self.nuisance.recorded.sum())
+
+    def finding(self, residuals: Floats) -> Finding:
+        if len(residuals) < ENOUGH_TRIALS:
+            return "too-few"
+        explained = np.sum(self.flat_residuals**2 - self.residuals**2)
+        if beats(residuals, self.residuals, least=_SLIGHT * max(explained, 0)):
+            return "better"
+        return "no-learning" if beats(self.residuals, self.flat_residuals) else "nothing"
+
+
+def _held_out(
+    nuisance: Nuisance, dealt: Ints, points: list[Point], responder: Responder | None
+) -> tuple[Floats, list[Point]]:
+    """Each fold is predicted by a descent on the others, from the point that suits those best."""
+    residuals, refits = np.zeros_like(nuisance.signal), []
+    for fold in range(FOLDS):
+        search = Search(nuisance, dealt != fold, responder)
+        start = min(points, key=lambda p: search.solve(p).misfit) if points[1:] else points[0]
+        point, solution = search.descend(start, steps=8, enough=2)
+        residuals[dealt == fold] = (nuisance.signal - solution.predicted)[dealt == fold]
+        refits.append(point)
+    return (nuisance.recorded * residuals)[dealt >= 0], refits
+
+
+@dataclass(frozen=True, eq=False)
+class TheoryFit:
+    """One theory in one subject. `theory` holds the values that were fitted to all trials."""
+
+    key: str
+    title: str
+    theory: Theory
+    start: Start
+    sensor: dict[str, float]
+    intervals: dict[str, Interval]
+    """Of the theory's fitted parameters."""
+    sensor_intervals: dict[str, Interval]
+    held_out_r2: float
+    finding: Finding
+    undetermined: tuple[str, ...]
+    """Which of its parameters and the start the data leave open. Their values mean nothing."""
+    cue_delta: Floats
+    outcome_delta: Floats
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "theory": self.key,
+            "held_out_r2": self.held_out_r2,
+            "finding": self.finding,
+            "values": {name: getattr(self.theory, name) for name in self.intervals},
+            "start": self.start,
+            "intervals": {name: list(interval) for name, interval in self.intervals.items()},
+            "undetermined": list(self.undetermined),
+            "sensor": self.sensor,
+        }
+
+
+def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]:
+    """The fit, and its residuals on held-out trials."""
+    subject, nuisance, dealt = baseline.subject, baseline.nuisance, folds(baseline.subject)
+    responder = Responder(subject, contender)
+    search = Search(nuisance, dealt >= 0, responder)
+    unexplained = Search(nuisance, dealt >= 0).solve(baseline.point)
+    starts = list(guesses(search, unexplained))
+    ends = valleys(search, starts, unexplained)
+    best, solution = ends[0]
+    deepest = solution.cost(solution.noise) + _SAME_DEPTH * solution.noise
+    tied = [point for point, end in ends if end.cost(solution.noise) < deepest]
+    residuals, refits = _held_out(nuisance, dealt, tied, responder)
+    finding = baseline.finding(residuals)
+
+    # Where the theory needs no fixed responses, its values come more exactly without them. Where
+    # it found nothing, they would leave even its sensor undetermined.
+    alone = Search(nuisance.without_responses(), dealt >= 0, responder)
+    nearest = min([best, *starts], key=lambda point: alone.solve(point).misfit)
+    bare, bare_solution = alone.descend(nearest, steps=30, enough=0.2)
+    lost = (bare_solution.misfit - solution.misfit) / solution.noise
+    if finding != "better" or lost < _CHANCE_GAIN * nuisance.events.shape[1]:
+        search, best, solution = alone, bare, bare_solution
+
+    ranges = intervals(search, best, solution)
+    own = dict(zip(contender.axes, ranges, strict=False))
+    is_open = {name: _is_open(own[name], axis) for name, axis in contender.axes.items()}
+    is_open["start"] = len({point.start for point in (best, *tied, *refits)}) > 1
+    values, sensor = responder.values(best.position)
+    # The two time constants play the same part; the shorter is called the rise.
+    sensed = dict(zip(sensor, ranges[len(own) :], strict=True))
+    if sensor["rise_time"] > sensor["kernel_time"]:
+        sensor["rise_time"], sensor["kernel_time"] = sensor["kernel_time"], sensor["rise_time"]
+        sensed["rise_time"], sensed["kernel_time"] = sensed["kernel_time"], sensed["rise_time"]
+    errors = responder.errors(best.position, best.start)
+    cue_delta, outcome_delta = prediction.at_events(subject, errors, sensor["reward_lag"])
+    return TheoryFit(
+        key=contender.key,
+        title=contender.title,
+        theory=responder.theory(values),
+        start=best.start,
+        sensor=sensor,
+        intervals=own,
+        sensor_intervals=sensed,
+        held_out_r2=baseline.r2(residuals),
         finding=finding,
-        undetermined=open_ended if finding == "better" else (*LEARNING, "start"),
-        notes=subject.notes,
+        undetermined=tuple(name for name in is_open if is_open[name] or finding != "better"),
         cue_delta=cue_delta,
         outcome_delta=outcome_delta,
-    )
+    ), residuals
 
 
-def _held_out(subject: Subject, models: Sequence[Model]) -> Floats:
-    predicted = np.zeros(subject.recording.signal.shape)
-    dealt = folds(subject)
-    for fold, model in enumerate(models):
-        response = prediction.response(subject, prediction.errors(subject, model), model)
-        predicted[dealt == fold] = model.offset + model.gain * response[dealt == fold]
-    return predicted[subject.recorded]
-
-
-def _undetermined(ranges: Mapping[str, Interval], models: Sequence[Model]) -> tuple[str, ...]:
-    searched = axes(models[0].time_step)["discount_time"]
-    rate, decay, time = (ranges[name] for name in LEARNING)
-    at_an_end = time.low < 1.01 * searched.low or time.high > 0.99 * searched.high
-    is_open = {
-        "learning_rate": rate.high > 5 * rate.low,
-        "trace_decay": decay.high - decay.low > 0.5,
-        "discount_time": time.high > 5 * time.low or at_an_end,
-        "start": len({model.start for model in models}) > 1,
-    }
-    return tuple(name for name, undetermined in is_open.items() if undetermined)
+def _is_open(interval: Interval, axis: Axis) -> bool:
+    """A share is open if it spans half its range; a scale, a factor of five or to its far end."""
+    if axis.power == 1:
+        return interval.high - interval.low > (axis.high - axis.low) / 2
+    at_an_end = interval.low < 1.01 * axis.low or interval.high > 0.99 * axis.high
+    return interval.high > 5 * interval.low or (at_an_end and axis.power < 0)

@@ -1,24 +1,28 @@
 """A whole fit as small, independent jobs, so that it can be spread out, watched and stopped."""
 
 import itertools
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, as_completed
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from functools import partial
-from typing import NamedTuple, TypeVar, get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
+from dopascope.arrays import Floats
+from dopascope.parallel import run_all
 from dopascope.parameters import ParameterError
-from dopascope.recordings.fitting.assessment import FOLDS, assess, folds
-from dopascope.recordings.fitting.report import Fit
-from dopascope.recordings.fitting.search import point_fit
-from dopascope.recordings.model import Setup
+from dopascope.recordings import prediction, timeline
+from dopascope.recordings.fitting.assessment import FOLDS, Baseline, TheoryFit, assess
+from dopascope.recordings.fitting.contenders import Contender
+from dopascope.recordings.fitting.ranking import Ranking
+from dopascope.recordings.fitting.report import Fit, SubjectFit
+from dopascope.recordings.model import Model, Setup
 from dopascope.recordings.protocol import with_outcomes
 from dopascope.recordings.recording import Recording
 from dopascope.recordings.subject import Subject
 from dopascope.representations import Code
+from dopascope.theories import Theory
 
-T = TypeVar("T")
 _FEWEST_TRIALS, _FEWEST_BINS = 2 * FOLDS, 3
 
 
@@ -31,37 +35,69 @@ def fit(
     recording: Recording,
     setup: Setup | None = None,
     *,
+    theories: Iterable[Theory | type[Theory] | str] = (),
     executor: Executor | None = None,
     progress: Callable[[Progress], object] = lambda _: None,
 ) -> Fit:
-    """Fit each subject, test the fit on held-out trials, and compare the representations.
+    """Fit TD in its three representations, and any other `theories`, to each subject.
 
-    The result is the same with any `executor`, or none. `progress` hears of each finished job;
-    if it raises, the jobs that have not started are cancelled.
+    A theory is a key, a class, or an instance whose given values are held fixed. The result is the
+    same with any `executor`, or none. `progress` hears of each finished job; if it raises, the
+    jobs that have not started are cancelled.
     """
     setup = Setup() if setup is None else setup.setup()
+    contenders = [Contender.trial_td(setup.replace(representation=c)) for c in get_args(Code)]
+    contenders += _rivals(theories, setup)
     recording = with_outcomes(recording)
     subjects, left_out = _with_enough_data(
         [Subject.of(each, setup) for each in recording.by_subject()]
     )
-    codes = get_args(Code)
-    searches = [
-        partial(point_fit, subject, setup.replace(representation=code), folds(subject) != fold)
-        for subject in subjects
-        for code in codes
-        for fold in range(FOLDS)
-    ] + [partial(point_fit, subject, setup) for subject in subjects]
-    total = len(searches) + len(subjects)
-    done = itertools.count(1)
+    total, done = len(subjects) * (1 + len(contenders)), itertools.count(1)
 
     def tick() -> None:
         progress(Progress(next(done), total))
 
     progress(Progress(0, total))
-    models = iter(_run(searches, executor, tick))
-    refits = [{code: list(itertools.islice(models, FOLDS)) for code in codes} for _ in subjects]
-    assessments = [partial(assess, *each) for each in zip(subjects, models, refits, strict=True)]
-    return Fit(recording, _run(assessments, executor, tick), tuple(left_out))
+    baselines = run_all([partial(Baseline.of, each) for each in subjects], executor, tick)
+    jobs = [partial(assess, *pair) for pair in itertools.product(baselines, contenders)]
+    results = iter(run_all(jobs, executor, tick))
+    fits = [
+        _subject_fit(baseline, list(itertools.islice(results, len(contenders))), setup)
+        for baseline in baselines
+    ]
+    return Fit(recording, fits, tuple(left_out))
+
+
+def _rivals(theories: Iterable[Theory | type[Theory] | str], setup: Setup) -> list[Contender]:
+    rivals = [Contender.of(each, setup) for each in ([theories] if isinstance(theories, str) else theories)]
+    keys = [each.key for each in rivals]
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise ParameterError("theories", f"should name each theory once, got {twice[0]!r} twice")
+    return rivals
+
+
+def _subject_fit(
+    baseline: Baseline, results: list[tuple[TheoryFit, Floats]], setup: Setup
+) -> SubjectFit:
+    subject, theories = baseline.subject, {fit.key: fit for fit, _ in results}
+    own = theories[f"trial-{setup.representation}"]
+    learning = {name: getattr(own.theory, name) for name in own.intervals}
+    model = Model(**{**dict(setup), **learning, **own.sensor}, start=own.start, match_gain=False)
+    response = prediction.response(subject, prediction.errors(subject, model), model)
+    signal = subject.recording.signal[subject.recorded]
+    gain, offset = prediction.match_gain(response[subject.recorded].clip(-1e60, 1e60), signal)
+    notes = subject.notes
+    if len(theories) > len(get_args(Code)):
+        notes += (timeline.clock_note(subject),)
+    return SubjectFit(
+        subject=subject.name,
+        trials=subject.recording.trials,
+        model=model.replace(gain=gain, offset=offset),
+        baseline_r2=baseline.r2(baseline.residuals),
+        theories=theories,
+        ranking=Ranking.within(baseline, results),
+        notes=notes,
+    )
 
 
 def _with_enough_data(subjects: Sequence[Subject]) -> tuple[list[Subject], list[str]]:
@@ -79,23 +115,3 @@ def _with_enough_data(subjects: Sequence[Subject]) -> tuple[list[Subject], list[
     if not enough:
         raise ParameterError("file", f"holds too little to fit: {'; '.join(notes[:3])}")
     return enough, [f"{note}, so it is not fitted." for note in notes]
-
-
-def _run(
-    jobs: Sequence[Callable[[], T]], executor: Executor | None, tick: Callable[[], None]
-) -> list[T]:
-    if executor is None:
-        results = []
-        for job in jobs:
-            results.append(job())
-            tick()
-        return results
-    futures = [executor.submit(job) for job in jobs]
-    try:
-        for future in as_completed(futures):
-            future.result()
-            tick()
-        return [future.result() for future in futures]
-    finally:
-        for future in futures:
-            future.cancel()

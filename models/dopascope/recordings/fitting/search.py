@@ -1,143 +1,151 @@
-"""The point fit: the model that is closest to some of a subject's trials, by least squares."""
+"""Find a theory's best parameters: a coarse scan, then Levenberg-Marquardt down a few valleys."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # Its subpackages load on first use, which keeps them out of start-up.
+import scipy
 
 from dopascope.arrays import Bools, Floats
 from dopascope.recordings import prediction
-from dopascope.recordings.model import Model, Setup
-from dopascope.recordings.subject import Subject
+from dopascope.recordings.fitting.contenders import Responder
+from dopascope.recordings.fitting.nuisance import Nuisance
+from dopascope.recordings.fitting.regression import Regression, Slopes, Solution
+from dopascope.recordings.model import Start
 
-LEARNING = ("learning_rate", "trace_decay", "discount_time")
-_SHAPES_ERRORS = (*LEARNING, "reward_lag", "start")
-
-
-class Axis(NamedTuple):
-    """The range searched for a parameter. The search moves evenly in value ** `power`."""
-
-    low: float
-    high: float
-    power: float = 1.0
-
-    def position(self, value: float) -> float:
-        """From 0 at `low` to 1 at `high`."""
-        low, high = self.low**self.power, self.high**self.power
-        return float((value**self.power - low) / (high - low))
-
-    def value(self, position: float) -> float:
-        low, high = self.low**self.power, self.high**self.power
-        value = float((low + position * (high - low)) ** (1 / self.power))
-        return min(max(value, self.low), self.high)
+_SCANNED_PER_AXIS = 6
+_LONGEST_STRIDE = 0.25
+# A valley is followed while it gains at least this share of what the best one gains.
+_PROMISING = 0.8
 
 
-def axes(time_step: float) -> dict[str, Axis]:
-    """A lag may be one step negative, since some files time a bin by its end."""
-    return {
-        "learning_rate": Axis(1e-5, 1, power=0.25),
-        "trace_decay": Axis(0, 1),
-        "discount_time": Axis(0.5, 1000, power=-1),
-        "reward_lag": Axis(-time_step, 1),
-        "kernel_time": Axis(time_step / 8, max(5, time_step), power=0.5),
-        "rise_time": Axis(time_step / 8, max(5, time_step), power=0.5),
-        "lag": Axis(-time_step, 1),
-        "negative_scale": Axis(0, 2),
-    }
+class Point(NamedTuple):
+    """The baseline has no position."""
+
+    position: Floats
+    start: Start
+    drift: Floats
 
 
-class Objective:
-    """The misfit on the `used` trials. The model learns from every trial's events regardless."""
+class Search:
+    """The misfit on the `used` trials. A theory learns from every trial's events regardless."""
 
-    def __init__(self, subject: Subject, used: Bools | None = None) -> None:
-        self.subject = subject
-        self.samples = subject.recorded if used is None else subject.recorded & used[:, None]
-        self.signal = subject.recording.signal[self.samples]
-        # In units of its own spread, so that the tolerances suit any amplitude.
-        self._scale = float(self.signal.std()) or 1.0
-        self._errors: dict[tuple[object, ...], prediction.Errors] = {}
+    def __init__(self, nuisance: Nuisance, used: Bools, responder: Responder | None = None) -> None:
+        self.nuisance, self.used, self.responder = nuisance, used, responder
 
-    def response(self, model: Model) -> Floats:
-        # Half of the parameters are the sensor's, and changing those needs no new learning.
-        key = tuple(getattr(model, name) for name in _SHAPES_ERRORS)
-        if key not in self._errors:
-            if len(self._errors) > len(_SHAPES_ERRORS):
-                self._errors.clear()
-            self._errors[key] = prediction.errors(self.subject, model)
-        errors = self._errors[key]
-        if errors.diverged:
-            return np.zeros_like(self.signal)
-        return prediction.response(self.subject, errors, model)[self.samples]
+    def solve(self, point: Point) -> Solution:
+        response = self.responder and self.responder.response(point.position, point.start)
+        return Regression(self.nuisance, self.used, point.drift).solve(response)
 
-    def residuals(self, model: Model) -> Floats:
-        response = self.response(model)
-        gain, offset = prediction.match_gain(response, self.signal)
-        return (gain * response + offset - self.signal) / self._scale
+    def slopes(self, point: Point, solution: Solution) -> Slopes:
+        none = np.empty((0, *solution.evoked.shape))
+        slopes = self.responder.slopes(point.position, point.start) if self.responder else none
+        return Slopes(solution, slopes, solution.noise)
 
-    def cost(self, model: Model) -> float:
-        residuals = self.residuals(model)
-        return float(residuals @ residuals)
+    def descend(self, point: Point, steps: int, enough: float = 1.0) -> tuple[Point, Solution]:
+        """Stops once a step gains less than `enough` times one sample's noise."""
+        solution, damping = self.solve(point), 1e-4
+        size = [np.inf] * (self.responder is not None)
+        for _ in range(steps):
+            slopes, noise = self.slopes(point, solution), solution.noise
+            room = [
+                np.concatenate([own.clip(max=_LONGEST_STRIDE), size, self.nuisance.limit + drift])
+                for own, drift in ((point.position, point.drift), (1 - point.position, -point.drift))
+            ]
+            # The noise term keeps a parameter that hardly matters from wandering.
+            scale = slopes.curvature.diagonal().clip(0) + 1e4 * noise
+            for _ in range(5):
+                curvature = slopes.curvature + np.diag(damping * scale)
+                step = _bounded_step(curvature, slopes.downhill, -room[0], room[1])
+                moved = point._replace(
+                    position=(point.position + step[: point.position.size]).clip(0, 1),
+                    drift=point.drift + step[-point.drift.size :],
+                )
+                tried = self.solve(moved)
+                gained = solution.cost(noise) - tried.cost(noise)
+                if gained > 0 or step @ slopes.downhill < enough * noise:
+                    break
+                damping *= 12
+            if gained > 0:
+                point, solution, damping = moved, tried, damping / 6
+            if gained < enough * noise:
+                break
+        return point, solution
 
 
-def point_fit(subject: Subject, setup: Setup, used: Bools | None = None) -> Model:
-    """The misfit has several valleys: go a little way down each, then follow the deepest."""
-    objective = Objective(subject, used)
-    rough = [_descend(objective, guess, steps=6) for guess in _guesses(objective, setup)]
-    best = _descend(objective, min(rough, key=objective.cost), steps=40)
-    gain, offset = prediction.match_gain(objective.response(best), objective.signal)
-    # The two time constants play the same part; the shorter is called the rise.
-    rise, decay = sorted((best.rise_time, best.kernel_time))
-    return best.replace(
-        rise_time=rise, kernel_time=decay, gain=gain, offset=offset, match_gain=False
-    )
+def _bounded_step(curvature: Floats, downhill: Floats, low: Floats, high: Floats) -> Floats:
+    """Newton's step. Whatever would pass a bound is held there, and the rest solved again."""
+    step = np.zeros_like(downhill)
+    free = ~(((low > -1e-12) & (downhill < 0)) | ((high < 1e-12) & (downhill > 0)))
+    for _ in range(6):
+        pull = downhill[free] - curvature[free][:, ~free] @ step[~free]
+        step[free] = np.linalg.solve(curvature[free][:, free], pull)
+        beyond = free & ((step < low) | (step > high))
+        step, free = step.clip(low, high), free & ~beyond
+        if not beyond.any():
+            break
+    return step
 
 
-def _guesses(objective: Objective, setup: Setup) -> Iterator[Model]:
-    """A coarse scan for each start, with short traces and with long ones."""
-    step = setup.time_step
+def valleys(search: Search, starts: list[Point], baseline: Solution) -> list[tuple[Point, Solution]]:
+    """The bottoms of the deepest valleys, best first."""
+
+    def best_first(ends: list[tuple[Point, Solution]]) -> list[tuple[Point, Solution]]:
+        return sorted(ends, key=lambda end: end[1].cost(baseline.noise))
+
+    def gain(solution: Solution) -> float:
+        return baseline.cost(baseline.noise) - solution.cost(baseline.noise)
+
+    rough = best_first([search.descend(guess, steps=3) for guess in starts])
+    least = _PROMISING * gain(rough[0][1])
+    kept = rough[:1] + [each for each in rough[1:] if gain(each[1]) > least]
+    return best_first([search.descend(point, steps=30, enough=0.2) for point, _ in kept])
+
+
+def guesses(search: Search, baseline: Solution) -> Iterator[Point]:
+    """For each start: what best explains the signal as it is, and what the baseline leaves."""
+    responder, regression = search.responder, baseline.regression
+    assert responder is not None
+    own, subject = responder.contender.axes, responder.subject
+    samples = regression.mask > 0
+    signal = (regression.nuisance.signal - regression.offset)[samples]
+    step = subject.time_step
     # A lag of whole steps sits on a corner of the misfit, where the slope says little.
     lags = np.array([-0.7 * step, 0, 0.1, 0.2, 0.4, 0.7]) + step / 20
-    for start in ("naive", "trained") if objective.subject.is_cued else ("naive",):
-        model = Model(**dict(setup.setup()), start=start, reward_lag=step / 20, rise_time=step)
-        model = _best_of(objective, model, lag=lags, kernel_time=(0.15, 0.6))
-        for trace_decay in (0.2, 0.9):
-            guess = _best_of(
-                objective,
-                model.replace(trace_decay=trace_decay),
-                learning_rate=(0.002, 0.015, 0.06, 0.2, 0.6),
-                discount_time=(1.5, 5, 30),
-                negative_scale=(0.1, 0.8),
-            )
-            yield _best_of(objective, guess, reward_lag=lags, lag=lags)
 
+    def misfits(position: Floats, start: Start) -> tuple[float, float]:
+        response = responder.response(position, start)
+        seen = (regression.gain * response)[samples]
+        gain = prediction.match_gain(seen, signal)[0]
+        return -(gain**2) * float(seen.var()), regression.solve(response).misfit
 
-def _best_of(objective: Objective, model: Model, **grid: Iterable[float]) -> Model:
-    candidates = (
-        model.model_copy(update=dict(zip(grid, values, strict=True)))
-        for values in itertools.product(*grid.values())
+    def best_sensor(position: Floats, start: Start, way: int, **grid: Floats) -> Floats:
+        tried = []
+        for values in itertools.product(*grid.values()):
+            tried.append(position.copy())
+            for name, value in zip(grid, values, strict=True):
+                at = len(own) + list(responder.sensor).index(name)
+                tried[-1][at] = responder.sensor[name].position(value)
+        return min(tried, key=lambda each: misfits(each, start)[way])
+
+    defaults = [axis.position(getattr(responder.contender.theory, k)) for k, axis in own.items()]
+    usual = (step / 20, 0.5, 0.4, step, step / 20)
+    sensor = [axis.position(x) for axis, x in zip(responder.sensor.values(), usual, strict=True)]
+    position = best_sensor(
+        np.array(defaults + sensor), "naive", 0, lag=lags, kernel_time=np.array([0.15, 0.6])
     )
-    return min(candidates, key=objective.cost)
-
-
-def _descend(objective: Objective, model: Model, steps: int) -> Model:
-    searched = axes(model.time_step)
-
-    def at(position: Floats) -> Model:
-        values = (axis.value(x) for axis, x in zip(searched.values(), position, strict=True))
-        return model.model_copy(update=dict(zip(searched, values, strict=True)))
-
-    def residuals(position: Floats) -> Floats:
-        return objective.residuals(at(position))
-
-    start = [axis.position(getattr(model, name)) for name, axis in searched.items()]
-    found = scipy.optimize.least_squares(
-        residuals,
-        np.clip(start, 0, 1),
-        bounds=(0, 1),
-        ftol=1e-5,
-        xtol=1e-4,
-        max_nfev=steps,
-    )
-    return at(found.x)
+    scan = [position]
+    if own:
+        spread = scipy.stats.qmc.Halton(len(own), scramble=False).random(
+            _SCANNED_PER_AXIS * len(own) + 1
+        )
+        scan += [np.append(each, position[len(own) :]) for each in spread[1:]]
+    starts: tuple[Start, ...] = ("naive", "trained") if subject.is_cued else ("naive",)
+    for start in starts:
+        best = np.argmin([misfits(each, start) for each in scan], axis=0)
+        for index, way in {index: way for way, index in enumerate(best.tolist())}.items():
+            guess = best_sensor(scan[index], start, way, lag=lags)
+            if subject.is_cued:
+                guess = best_sensor(guess, start, way, reward_lag=lags[1:])
+            yield Point(guess, start, regression.drift)

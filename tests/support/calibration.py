@@ -1,0 +1,90 @@
+"""Seeded mice whose truth is known, under the drifts that real recordings have."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.signal import lfilter
+
+from dopascope.recordings import Recording, Setup
+from dopascope.recordings.fitting.assessment import Baseline, assess
+from dopascope.recordings.fitting.contenders import Contender
+from dopascope.recordings.subject import Subject
+from tests.literal.recordings import errors_step_by_step
+
+STEP = 0.2
+SETUP = Setup(time_step=STEP)
+TIME = np.arange(-5, 25) * STEP
+DRIFTS = ("flat", "fading", "growing", "day-to-day gain", "correlated noise")
+
+
+def blank(rng):
+    """One or two cues, sure or unsure rewards, and one to four days."""
+    trials = rng.choice([60, 100, 160])
+    unpaired = rng.random(trials) < rng.choice([0, 0.3])
+    return Recording.of(
+        TIME,
+        np.zeros((trials, TIME.size)),
+        session=np.arange(trials) * rng.choice([1, 1, 2, 4]) // trials,
+        condition=np.where(unpaired, "CS-", "CS+"),
+        reward=~unpaired & (rng.random(trials) < rng.choice([1, 0.85, 0.6])),
+        reward_time=2,
+    )
+
+
+def observed(recording, impulses, drift, rng):
+    """Through an alpha kernel, which the model's sensor only approximates. A unit peaks at 1."""
+    since = (np.arange(TIME.size) + 0.5) * STEP / rng.uniform(0.15, 0.4)
+    evoked = lfilter(since * np.exp(1 - since), 1, impulses)
+    trials, days = recording.trials, recording.session.astype(int)
+    along, gain = np.linspace(0, 1, trials), np.ones(trials)
+    noise = lfilter([1], [1, -0.3], rng.standard_normal(evoked.shape))
+    # A straight line, or an exponential that has mostly run its course by half way.
+    course = along if rng.random() < 0.5 else 1 - np.exp(-4 * along)
+    if drift == "fading":
+        gain = 1 - rng.uniform(0.3, 0.7) * course
+    elif drift == "growing":
+        gain = 1 + rng.uniform(0.3, 1) * course
+    elif drift == "day-to-day gain":
+        days = np.arange(trials) * 4 // trials
+        gain = np.exp(0.4 * rng.standard_normal(4))[days]
+    elif drift == "correlated noise":
+        # Slow noise runs on from trial to trial, and each response has its own size.
+        slow = lfilter([0.2], [1, -0.98], rng.standard_normal(evoked.size))
+        noise = 0.7 * (noise + slow.reshape(evoked.shape))
+        gain = np.exp(lfilter([0.1], [1, -0.7], rng.standard_normal(trials)))
+    signal = gain[:, None] * evoked + rng.choice([0.05, 0.12, 0.25]) * noise
+    return replace(recording, signal=signal, session=days.astype(str))
+
+
+def without_learning(drift, seed):
+    rng = np.random.default_rng([seed, DRIFTS.index(drift)])
+    recording = blank(rng)
+    paired, impulses = recording.condition == "CS+", np.zeros_like(recording.signal)
+    impulses[:, 5] = np.where(paired, rng.uniform(0, 1), 0.1)
+    impulses[:, 15] = np.where(recording.reward, rng.uniform(0.4, 1), -0.2 * paired)
+    return observed(recording, impulses, drift, rng)
+
+
+def with_learning(drift, seed):
+    """The recording, made by the literal loop, and its true parameters."""
+    rng = np.random.default_rng([seed, DRIFTS.index(drift), 1])
+    recording = blank(rng)
+    truth = {
+        "learning_rate": np.exp(rng.uniform(np.log(0.04), np.log(0.3))),
+        "trace_decay": rng.uniform(0.3, 0.95),
+        "discount_time": rng.uniform(3, 12),
+    }
+    rate, decay, time = truth.values()
+    cues = (recording.condition == "CS-").astype(int)
+    discount = np.exp(-STEP / time)
+    delta = errors_step_by_step(cues, recording.reward, TIME.size, 6, 15, rate, discount, decay)
+    return observed(recording, np.where(delta < 0, 0.5 * delta, delta), drift, rng), truth
+
+
+def delay_line_fit(recording):
+    """The part of a fit that gives its finding and intervals."""
+    return assess(Baseline.of(Subject.of(recording, SETUP)), Contender.trial_td(SETUP))[0]
+
+
+def covered(fitted, truth):
+    return {key: low <= truth[key] <= high for key, (low, high) in fitted.intervals.items()}
