@@ -1,21 +1,22 @@
 """A fit in words and round numbers, for the page and the terminal alike."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 from dopascope.recordings import Fit, SubjectFit
+from dopascope.recordings.fitting.ranking import BASELINE, FEWEST_ANIMALS
 from dopascope.representations import CODE_LABELS
 from dopascope_app import exports
 from dopascope_app.figures.blocks import Entry, Table, number
 
 _LEARNING = {"learning_rate": "ε", "trace_decay": "λ", "discount_time": "τ (s)"}
 _FINDINGS = {
-    "nothing": "Explains nothing",
-    "worse": "Worse than baseline",
-    "no-better": "No better than baseline",
-    "no-learning": "No sign of learning",
-    "better": "Beats baseline",
+    "too-few": "Too few trials to tell",
+    "nothing": "No response",
+    "no-learning": "No learning",
+    "better": "Learning",
 }
+_TONES: dict[str, Literal["plain", "good"]] = {"better": "good", "too-few": "plain"}
 _OPEN = "not determined"
 
 
@@ -29,7 +30,7 @@ def table(result: Fit) -> Table:
         own, *others = (_score(each.r2_by_representation[code]) for code in codes)
         finding = Entry(
             _FINDINGS[each.finding],
-            tone="good" if each.finding == "better" else "bad",
+            tone=_TONES.get(each.finding, "bad"),
             hint=each.verdict,
         )
         rows.append(
@@ -42,16 +43,49 @@ def table(result: Fit) -> Table:
     return Table(header, rows)
 
 
-def notes(result: Fit) -> list[str]:
-    """Each verdict and assumption once, with the subjects that it holds for."""
+def theory_table(result: Fit) -> Table:
+    """A row for each theory, best first: its gain in held-out R² over no learning, in points."""
+    group = result.ranking
+    rankings = {"Mean": group} if group else {}
+    columns = [*rankings.items(), *((each.subject, each.ranking) for each in result.fits)]
+    first, rows = columns[0][1], []
+    for key in first.gains:
+        found = [each.theories[key].finding == "better" for each in result.fits]
+        passed = [key in r.leaders and BASELINE not in r.leaders for r in rankings.values()] + found
+        gains = [
+            Entry(_points(ranking.gains[key]) + "*" * good, tone="good" if good else "plain")
+            for (_, ranking), good in zip(columns, passed, strict=True)
+        ]
+        rows.append([Entry(first.titles[key]), *gains])
+    return Table(["Theory", *(name for name, _ in columns)], rows)
+
+
+def theory_notes(result: Fit) -> list[str]:
+    verdicts = _shared({each.subject: [each.ranking.verdict] for each in result.fits})
+    key = (
+        "Each number is the percentage of variance in held-out trials that a theory adds to fixed "
+        "responses that drift. A star marks learning in that animal"
+    )
+    if result.ranking is None:
+        return [*verdicts, f"{key}. A ranking across animals needs {FEWEST_ANIMALS}."]
+    across = f"Across animals: {result.ranking.verdict}"
+    return [across, *verdicts, f"{key} or, for the mean, a theory that no other beats."]
+
+
+def _shared(sentences: Mapping[str, Sequence[str]]) -> list[str]:
+    """Each sentence once, with the subjects that it holds for."""
     holds_for: dict[str, list[str]] = {}
-    for each in result.fits:
-        for sentence in (each.verdict, *each.notes):
-            holds_for.setdefault(sentence, []).append(each.subject)
-    said = [
-        sentence if len(names) == len(result.fits) else f"{', '.join(names)}: {sentence}"
+    for subject, own in sentences.items():
+        for sentence in own:
+            holds_for.setdefault(sentence, []).append(subject)
+    return [
+        sentence if len(names) == len(sentences) else f"{', '.join(names)}: {sentence}"
         for sentence, names in holds_for.items()
     ]
+
+
+def notes(result: Fit) -> list[str]:
+    said = _shared({each.subject: (each.verdict, *each.notes) for each in result.fits})
     step = result.fits[0].model.time_step
     key = f"R² is of held-out single trials in {step:g} s bins. Brackets hold 95% intervals."
     return [*said, *result.left_out, key]
@@ -68,13 +102,28 @@ def text(result: Fit) -> str:
         )
         for row in shown.rows
     ]
-    return "\n\n".join(
-        ["\n".join(result.recording.understood), *paragraphs, "\n".join(notes(result))]
-    )
+    parts = ["\n".join(result.recording.understood), *paragraphs, "\n".join(notes(result))]
+    if len(result.fits[0].theories) > len(CODE_LABELS):
+        parts += [aligned(theory_table(result)), "\n".join(theory_notes(result))]
+    return "\n\n".join(parts)
+
+
+def aligned(shown: Table) -> str:
+    """A table in columns of plain text."""
+    rows = [
+        [cell.text if isinstance(cell, Entry) else cell for cell in row]
+        for row in (shown.header, *shown.rows)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def csv(columns: Mapping[str, Any]) -> str:
     return b"".join(exports.table_csv(columns, {})).decode()
+
+
+def _points(gain: float) -> str:
+    return f"{round(100 * gain, 2) + 0.0:.2f}".replace("-", "−")
 
 
 def _score(r2: float) -> Entry:

@@ -38,7 +38,7 @@ def test_from_upload_to_downloaded_fit(visit, tmp_path, monkeypatch):
     assert browsing.traces(page, "means") != before
 
     page.click("#upload-fit")
-    page.wait_for_selector("#fit-table :text('Beats baseline')")
+    page.wait_for_selector("#fit-table :text-is('Learning')")
     table = pd.read_csv(download(page, "Fit table"))
     assert table["subject"].tolist() == [NAME]
     assert table["learning_rate"][0] == pytest.approx(0.2, rel=0.25)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.signal import lfilter
 
+from dopascope import Experience
 from dopascope.recordings import Recording, Setup
 from dopascope.recordings.fitting.assessment import Baseline, assess
 from dopascope.recordings.fitting.contenders import Contender
@@ -88,3 +89,38 @@ def delay_line_fit(recording):
 
 def covered(fitted, truth):
     return {key: low <= truth[key] <= high for key, (low, high) in fitted.intervals.items()}
+
+
+# Settings at which each theory learns within the 120 trials of `made_by`.
+GENERATORS = {
+    "shared": {"learning_rate": 0.1},
+    "compound": {"learning_rate": 0.3},
+    "microstimuli": {"learning_rate": 0.1},
+    "belief": {"learning_rate": 0.3},
+    "anccr": {"learning_rate": 0.05, "baseline_ratio": 0.01, "threshold": 0.4},
+}
+
+
+def made_by(theory, seed):
+    """A mouse on a real clock, with sure and free rewards, whose dopamine is the theory's."""
+    rng = np.random.default_rng([seed, 2])
+    trials, free = 120, rng.random(120) < 0.2
+    onset = STEP * np.cumsum(rng.integers(35, 100, trials))
+    due = np.where(free, 0, rng.choice([1.0, 2.0], trials))
+    rewarded = free | (rng.random(trials) < 0.8)
+    cues = [(time + STEP / 2, "tone", 0) for time in onset[~free]]
+    outcomes = [
+        (time + STEP / 2, "reward" if paid else "omission", float(paid))
+        for time, paid in zip(onset + due, rewarded, strict=True)
+    ]
+    experience = replace(Experience.of(sorted(cues + outcomes)), length=onset[-1] + 10)
+    signals = theory.run(experience)
+    if signals.delta_in_time is None:
+        delta = np.bincount(experience.step_of(STEP), signals.at_events, experience.steps(STEP))
+    else:
+        delta = signals.delta_in_time[0]
+    impulses = delta[np.rint((onset[:, None] + TIME) / STEP).astype(int)]
+    recording = Recording.of(
+        TIME, impulses, session=0, reward=rewarded, reward_time=due, onset=onset
+    )
+    return observed(recording, np.where(impulses < 0, 0.5 * impulses, impulses), "fading", rng)

@@ -10,7 +10,7 @@ from dopascope.files import AmbiguityError, read
 from dopascope.files import Recipe as ReadOptions
 from dopascope.recordings.comparison import Parameters, Run, simulate
 from dopascope.recordings.example import synthetic
-from dopascope.recordings.fitting import Fit, SubjectFit, fit
+from dopascope.recordings.fitting import Fit, Ranking, SubjectFit, TheoryFit, fit
 from dopascope.recordings.model import Model, Setup
 from dopascope.recordings.protocol import with_outcomes
 from dopascope.recordings.recording import Recording
@@ -20,11 +20,13 @@ __all__ = [
     "Fit",
     "Model",
     "Parameters",
+    "Ranking",
     "ReadOptions",
     "Recording",
     "Run",
     "Setup",
     "SubjectFit",
+    "TheoryFit",
     "fit",
     "read",
     "simulate",

@@ -91,7 +91,9 @@ class InRealTime:
         before = math.ceil(LEAD_IN / step) - min(subject.first_bin, subject.due.min(), 0)
         after = max(subject.first_bin + subject.bins, subject.due.max() + math.ceil(1 / step)) + 2
         if signals.time_step != step or signals.delta_in_time is None:
-            dopamine = np.bincount(step_at(times, step), dopamine, experience.steps(step))
+            dopamine = np.bincount(step_at(times, step), dopamine, experience.steps(step)).astype(
+                float
+            )
         padded = np.pad(np.nan_to_num(dopamine, posinf=0, neginf=0), (before, after))
         delta = padded[zero[:, None] + np.arange(before + after)]
         return Errors(delta, int(before), signals.diverged)

@@ -143,7 +143,8 @@ def _onsets(subject: Subject) -> tuple[Ints, list[tuple[int, float]]]:
     listed = np.asarray(recording.columns.get("trigger_time", recording.onset), np.float64)
     onset = np.where(np.isnan(recording.onset), listed, recording.onset)
     sessions = {session.name: session for session in recording.sessions}
-    zero, background, end = np.zeros(recording.trials, np.int64), [], 0
+    zero, end = np.zeros(recording.trials, np.int64), 0
+    background: list[tuple[int, float]] = []
     for day in range(subject.day[-1] + 1):
         today = np.flatnonzero(subject.day == day)
         known = today[np.isfinite(onset[today])]
@@ -167,7 +168,8 @@ def _distance(times: Floats, others: Floats) -> Floats:
     """From each time to the nearest of the others."""
     fence = np.concatenate([[-np.inf], np.sort(others[np.isfinite(others)]), [np.inf]])
     after = np.searchsorted(fence, times)
-    return np.minimum(fence[after] - times, times - fence[after - 1])
+    nearest: Floats = np.minimum(fence[after] - times, times - fence[after - 1])
+    return nearest
 
 
 def _cue(kind: TrialKind) -> str:

@@ -3,7 +3,7 @@
 from dopascope.parameters import ParameterError
 from dopascope.recordings import Model, Parameters, Recording
 from dopascope.recordings.example import DURATION
-from dopascope.recordings.fitting.search import axes
+from dopascope.recordings.fitting.contenders import sensor_axes
 from dopascope.recordings.subject import Subject, steps_spanned
 from dopascope_app.lesson import Limit
 
@@ -81,6 +81,6 @@ def _share(subject: Recording, model: Model) -> float:
 def check_fit(subjects: list[Recording], model: Model) -> None:
     cells = sum(each.trials * steps_spanned(each, model.time_step) for each in subjects)
     require_within("time_step", cells, "trial × step cells to fit", MOST_FITTED_CELLS)
-    latest = model.replace(reward_lag=axes(model.time_step)["reward_lag"].high)
+    latest = model.replace(reward_lag=sensor_axes(model.time_step)["reward_lag"].high)
     for subject in subjects:
         check(subject, latest)

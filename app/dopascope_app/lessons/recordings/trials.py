@@ -28,8 +28,8 @@ $$y(t) = \text{offset} + \text{gain} \cdot (k * \delta_d)(t - \text{lag})$$
 <p>where $\delta_d$ is δ with its dips scaled by $d$, and the kernel $k$ rises and decays
 exponentially.</p>
 <p><b>Fit</b> searches these parameters for each subject. It scores them on trials held out from the
-search, beside a baseline that gives each event a fixed response of any shape. Only if TD beats that
-baseline do the data say anything about learning.</p>""",
+search, beside a baseline that gives each event a fixed response of any shape, and a gain that
+drifts. TD gets those too, so it wins only if the responses change as it predicts.</p>""",
 )
 
 

@@ -23,8 +23,8 @@ ENOUGH_TRIALS = 20
 _SLIGHT = 1e-3
 # Two valleys whose costs differ by fewer times one sample's noise are equally good.
 _SAME_DEPTH = 10
-# A weight that is not needed gains one sample's noise on average, and many seldom gain this much.
-_CHANCE_GAIN = 1.5
+# By chance, n needless weights gain n times one sample's noise, and seldom this many √n more.
+_CHANCE = 7
 
 
 def folds(subject: Subject) -> Ints:
@@ -57,9 +57,12 @@ class Baseline:
         point = Search(nuisance, dealt >= 0).descend(level, steps=30, enough=0.2)[0]
         counts = nuisance.recorded.sum(axis=1)
         means = nuisance.signal.sum(axis=1) / counts.clip(1)
-        levels = nuisance.offset_terms @ np.linalg.lstsq(
-            nuisance.offset_terms * np.sqrt(counts)[:, None], means * np.sqrt(counts)
-        )[0]
+        levels = (
+            nuisance.offset_terms
+            @ np.linalg.lstsq(
+                nuisance.offset_terms * np.sqrt(counts)[:, None], means * np.sqrt(counts)
+            )[0]
+        )
         flat = (nuisance.recorded * (nuisance.signal - levels[:, None]))[dealt >= 0]
         return cls(subject, nuisance, point, _held_out(nuisance, dealt, [point], None)[0], flat)
 
@@ -139,11 +142,14 @@ def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]
     # Where the theory needs no fixed responses, its values come more exactly without them. Where
     # it found nothing, they would leave even its sensor undetermined.
     alone = Search(nuisance.without_responses(), dealt >= 0, responder)
-    nearest = min([best, *starts], key=lambda point: alone.solve(point).misfit)
-    bare, bare_solution = alone.descend(nearest, steps=30, enough=0.2)
+    nearest = min(starts, key=lambda point: alone.solve(point).misfit)
+    bare, bare_solution = valleys(alone, [best, nearest], unexplained)[0]
     lost = (bare_solution.misfit - solution.misfit) / solution.noise
-    if finding != "better" or lost < _CHANCE_GAIN * nuisance.events.shape[1]:
+    weights = nuisance.events.shape[1]
+    if finding != "better" or lost < weights + _CHANCE * np.sqrt(weights):
         search, best, solution = alone, bare, bare_solution
+    else:
+        best, solution = valleys(search, [best, bare], unexplained)[0]
 
     ranges = intervals(search, best, solution)
     own = dict(zip(contender.axes, ranges, strict=False))

@@ -15,7 +15,7 @@ from dopascope.recordings.model import Setup, Start
 from dopascope.recordings.prediction import Errors, Runner
 from dopascope.recordings.subject import Subject
 from dopascope.representations import CODE_LABELS
-from dopascope.theories import Theory
+from dopascope.theories import RescorlaWagner, Theory, TrialTheory
 
 SENSOR = ("negative_scale", "kernel_time", "rise_time", "lag")
 # An error this many times the largest reward has run away.
@@ -85,7 +85,8 @@ class Contender:
     def of(cls, theory: Theory | type[Theory] | str, setup: Setup) -> Self:
         """What was set on an instance is held fixed."""
         if isinstance(theory, str):
-            theory = theories.named(theory)
+            by_title = {_slug(each.title): key for key, each in theories.registered().items()}
+            theory = theories.named(by_title.get(_slug(theory), theory.lower()))
         if not isinstance(theory, Theory):
             theory = theory()
         axes = {
@@ -98,8 +99,21 @@ class Contender:
         return cls(theory.key, theory.title, theory, axes, prediction.InRealTime)
 
 
+def rivals() -> list[type[Theory]]:
+    """Rescorla-Wagner, the theories of dopamine in real time, and the user's own."""
+    return [
+        theory
+        for theory in theories.registered().values()
+        if theory is RescorlaWagner or theory.is_own() or not issubclass(theory, TrialTheory)
+    ]
+
+
+def _slug(name: str) -> str:
+    return name.lower().replace(" ", "-")
+
+
 class Responder:
-    """One contender in one subject's trials. A position has the theory's axes, then the sensor's."""
+    """A contender in one subject's trials. A position has the theory's axes, then the sensor's."""
 
     def __init__(self, subject: Subject, contender: Contender) -> None:
         self.subject, self.contender = subject, contender

@@ -5,8 +5,8 @@ import scipy
 
 from dopascope.arrays import Floats
 
-# One-sided. A claim should be rare on noise, even across a cohort of animals.
-CONFIDENCE = 0.99
+# One-sided. False claims are rarer still, since needless parameters lose on held-out trials.
+CONFIDENCE = 0.95
 _TRIALS_PER_RUN = 5
 
 

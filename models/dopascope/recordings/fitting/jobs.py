@@ -13,7 +13,7 @@ from dopascope.parallel import run_all
 from dopascope.parameters import ParameterError
 from dopascope.recordings import prediction, timeline
 from dopascope.recordings.fitting.assessment import FOLDS, Baseline, TheoryFit, assess
-from dopascope.recordings.fitting.contenders import Contender
+from dopascope.recordings.fitting.contenders import Contender, rivals
 from dopascope.recordings.fitting.ranking import Ranking
 from dopascope.recordings.fitting.report import Fit, SubjectFit
 from dopascope.recordings.model import Model, Setup
@@ -41,9 +41,9 @@ def fit(
 ) -> Fit:
     """Fit TD in its three representations, and any other `theories`, to each subject.
 
-    A theory is a key, a class, or an instance whose given values are held fixed. The result is the
-    same with any `executor`, or none. `progress` hears of each finished job; if it raises, the
-    jobs that have not started are cancelled.
+    A theory is a key, a class, or an instance whose given values are held fixed; "all" stands for
+    every rival. The result is the same with any `executor`, or none. `progress` hears of each
+    finished job; if it raises, the jobs that have not started are cancelled.
     """
     setup = Setup() if setup is None else setup.setup()
     contenders = [Contender.trial_td(setup.replace(representation=c)) for c in get_args(Code)]
@@ -69,11 +69,11 @@ def fit(
 
 
 def _rivals(theories: Iterable[Theory | type[Theory] | str], setup: Setup) -> list[Contender]:
-    rivals = [Contender.of(each, setup) for each in ([theories] if isinstance(theories, str) else theories)]
-    keys = [each.key for each in rivals]
-    if twice := [key for key in keys if keys.count(key) > 1]:
-        raise ParameterError("theories", f"should name each theory once, got {twice[0]!r} twice")
-    return rivals
+    """A theory that is named twice is fitted once, in its later form."""
+    given = [theories] if isinstance(theories, str) else theories
+    named = [rivals() if each == "all" else [each] for each in given]
+    contenders = [Contender.of(each, setup) for each in itertools.chain(*named)]
+    return list({each.key: each for each in contenders}.values())
 
 
 def _subject_fit(

@@ -41,7 +41,9 @@ class Regression:
 
     def by_event(self, values: Floats) -> Floats:
         """Xᵀ (gain × values), from [..., trial, bin] to [weight, ...]."""
-        sums: Floats = self._by_weight @ (self.weight * values).reshape(*values.shape[:-2], self.mask.size).T
+        sums: Floats = (
+            self._by_weight @ (self.weight * values).reshape(*values.shape[:-2], self.mask.size).T
+        )
         return sums
 
     def fixed_responses(self, weights: Floats) -> Floats:

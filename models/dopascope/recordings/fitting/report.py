@@ -24,9 +24,9 @@ _FINDINGS = {
     "too-few": f"Too few trials to tell: a verdict needs {ENOUGH_TRIALS}.",
     "nothing": "Nothing predicts held-out trials better than a flat line.",
     "no-learning": (
-        "No learning: TD predicts held-out trials no better than fixed responses whose gain drifts."
+        "No learning: TD predicts held-out trials no better than fixed responses that drift."
     ),
-    "better": "Learning: TD predicts held-out trials better than fixed responses whose gain drifts.",
+    "better": "Learning: TD predicts held-out trials better than fixed responses that drift.",
 }
 
 
@@ -153,7 +153,7 @@ class Fit:
                 }
                 for each in self.fits
                 for fit in each.theories.values()
-                for name, (low, high) in (fit.intervals or {"": (np.nan, np.nan)}).items()
+                for name, (low, high) in (fit.intervals or {"": Interval(np.nan, np.nan)}).items()
             ]
         )
 

@@ -35,7 +35,7 @@ class Search:
         self.nuisance, self.used, self.responder = nuisance, used, responder
 
     def solve(self, point: Point) -> Solution:
-        response = self.responder and self.responder.response(point.position, point.start)
+        response = self.responder.response(point.position, point.start) if self.responder else None
         return Regression(self.nuisance, self.used, point.drift).solve(response)
 
     def slopes(self, point: Point, solution: Solution) -> Slopes:
@@ -50,8 +50,11 @@ class Search:
         for _ in range(steps):
             slopes, noise = self.slopes(point, solution), solution.noise
             room = [
-                np.concatenate([own.clip(max=_LONGEST_STRIDE), size, self.nuisance.limit + drift])
-                for own, drift in ((point.position, point.drift), (1 - point.position, -point.drift))
+                np.concatenate([_stride(own), size, self.nuisance.limit + drift])
+                for own, drift in (
+                    (point.position, point.drift),
+                    (1 - point.position, -point.drift),
+                )
             ]
             # The noise term keeps a parameter that hardly matters from wandering.
             scale = slopes.curvature.diagonal().clip(0) + 1e4 * noise
@@ -74,6 +77,11 @@ class Search:
         return point, solution
 
 
+def _stride(room: Floats) -> Floats:
+    """A bound is neared by degrees: on it a slope may vanish, and the search could not return."""
+    return np.minimum(0.7 * room, _LONGEST_STRIDE)
+
+
 def _bounded_step(curvature: Floats, downhill: Floats, low: Floats, high: Floats) -> Floats:
     """Newton's step. Whatever would pass a bound is held there, and the rest solved again."""
     step = np.zeros_like(downhill)
@@ -88,7 +96,9 @@ def _bounded_step(curvature: Floats, downhill: Floats, low: Floats, high: Floats
     return step
 
 
-def valleys(search: Search, starts: list[Point], baseline: Solution) -> list[tuple[Point, Solution]]:
+def valleys(
+    search: Search, starts: list[Point], baseline: Solution
+) -> list[tuple[Point, Solution]]:
     """The bottoms of the deepest valleys, best first."""
 
     def best_first(ends: list[tuple[Point, Solution]]) -> list[tuple[Point, Solution]]:

@@ -1,0 +1,121 @@
+"""Drift is not called learning, labels change no verdict, and any theory can be ranked."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from dopascope import theories
+from dopascope.inference import GroupTest
+from dopascope.parameters import ParameterError
+from dopascope.recordings import Ranking, Recording, fit, timeline
+from dopascope.recordings.session import Session
+from dopascope.recordings.subject import Subject
+from tests.literal.recordings import mouse
+from tests.support import calibration
+from tests.support.calibration import DRIFTS, SETUP, TIME, delay_line_fit
+
+
+def responding(cue, outcome, noise=0.04, **labels):
+    """Responses of these sizes, trial by trial, at 0 and 2 s."""
+    bumps = [(at <= TIME) * np.exp(-(TIME - at) / 0.3) for at in (0, 2)]
+    signal = np.outer(cue, bumps[0]) + np.outer(outcome, bumps[1])
+    signal += noise * np.random.default_rng(0).standard_normal(signal.shape)
+    return Recording.of(TIME, signal, reward_time=2, **labels)
+
+
+@pytest.mark.parametrize(
+    "gain",
+    [np.linspace(1, 0.4, 100), np.linspace(1, 0.15, 60), 0.5 + 0.5 * 0.9 ** np.arange(80)],
+    ids=["fading", "nearly gone", "bleaching"],
+)
+@pytest.mark.parametrize("noise", [0.001, 0.1])
+def test_responses_that_only_fade_are_not_learning_and_the_regressor_says_so(gain, noise):
+    result = fit(responding(0.4 * gain, gain, noise, reward=1), SETUP)
+    assert result.fits[0].finding == "no-learning"
+    assert set(result.regressor()["finding"]) == {"no-learning"}
+
+
+@pytest.mark.parametrize("rewarded", [0, 20])
+def test_extinction_is_learning_from_a_trained_start(rewarded):
+    left = np.append(np.ones(rewarded), 0.9 ** np.arange(40))
+    paid = np.arange(left.size) < rewarded
+    [result] = fit(responding(2 * left, -left * ~paid, reward=paid), SETUP).fits
+    assert (result.finding, result.model.start) == ("better", "trained")
+    assert result.model.learning_rate == pytest.approx(0.1, abs=0.015)
+
+
+def test_ten_trials_are_too_few_to_tell():
+    [result] = fit(mouse(0.3, trials=10), SETUP).fits
+    assert result.verdict.startswith("Too few trials to tell")
+
+
+@pytest.mark.parametrize("label", ["{cue} {stage}", "{stage}_{cue}", "{stage}"])
+def test_labels_that_name_the_stage_of_training_change_nothing(label):
+    plain = mouse(0.15, trials=90)
+    if "cue" not in label:
+        plain = plain.take(plain.condition == "CS+")
+    stages = np.array(["early", "middle", "late"])[np.arange(plain.trials) * 3 // plain.trials]
+    labels = [label.format(cue=c, stage=s) for c, s in zip(plain.condition, stages, strict=True)]
+    first, second = map(delay_line_fit, (plain, replace(plain, condition=np.array(labels))))
+    assert first.finding == second.finding == "better"
+    assert first.held_out_r2 == pytest.approx(second.held_out_r2, abs=1e-6)
+
+
+def test_a_slice_of_the_calibration():
+    cases = [(drift, seed) for drift in DRIFTS for seed in range(4)]
+    nulls = [delay_line_fit(calibration.without_learning(*case)).finding for case in cases]
+    assert np.mean(np.equal(nulls, "better")) <= 0.05
+    mice = [calibration.with_learning(*case) for case in cases]
+    fits = [(delay_line_fit(recording), truth) for recording, truth in mice]
+    assert np.mean([fitted.finding == "better" for fitted, _ in fits]) >= 0.8
+    assert np.mean([list(calibration.covered(*each).values()) for each in fits]) >= 0.85
+
+
+def test_a_users_theory_is_fitted_and_wins_on_its_own_data():
+    class Gloomy(theories.TrialRule):
+        rate: float = theories.parameter(0.5, "Rate", about="", bounds=(0, 1))
+
+        def learn(self, state, x, r, v):
+            state.w += self.rate * np.where(r < v, 2, 0.5) * x * (r - v)
+
+    try:
+        recording = calibration.made_by(Gloomy(rate=0.3), seed=1)
+        result = fit(recording, SETUP, theories=["Rescorla-Wagner", Gloomy])
+    finally:
+        theories.unregister("gloomy")
+    [fitted] = result.fits
+    assert fitted.ranking.leaders == ("gloomy",)
+    assert fitted.theories["gloomy"].theory.rate == pytest.approx(0.3, rel=0.15)
+    assert "at their recorded times" in fitted.notes[-1]
+    assert set(result.theory_table()["theory"]) >= {"gloomy", "shared", "trial-presence"}
+    with pytest.raises(ParameterError, match="anccr"):
+        fit(recording, theories=["ancr"])
+
+
+def test_theories_meet_the_real_times_and_the_rewards_between_trials():
+    times, names = np.array([10, 12, 21, 40, 42.0]), np.array(["on", "reward"])[[0, 1, 1, 0, 1]]
+    session = Session("all", "all", times, times, None, times, names, 1.0 * (names == "reward"))
+    recording = responding([1, 1], [1, 1], reward=1, onset=[10, 40], sessions=(session,))
+    experience, _ = timeline.continuous(Subject.of(recording, SETUP))
+    np.testing.assert_allclose(experience.time - experience.time[0], times - 10)
+    assert experience.trial.tolist() == [0, 0, -1, 1, 1]
+
+
+def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():
+    def across(**gains):
+        titles = {key: key for key in (*gains, "baseline")}
+        rows = [dict(zip(gains, row, strict=True)) for row in zip(*gains.values(), strict=True)]
+        return Ranking.across([Ranking(row, (), titles) for row in rows])
+
+    ranking = across(a=[5, 6, 7, 6], b=[6, 5, 6, 6], c=[1, 1, 3, 2])
+    assert ranking.verdict == "a scores best, but the data cannot tell it from b."
+    assert "baseline" in across(a=[1, -1, 2, 0], b=[0, 0, -1, 0]).leaders
+
+
+def test_the_group_test_is_scipys():
+    values = np.random.default_rng(0).normal(0.5, 1, 9)
+    test, expected = GroupTest.of(np.append(values, np.nan)), stats.ttest_1samp(values, 0)
+    found = [test.t, test.p, test.low, test.high]
+    assert found == pytest.approx([*expected, *expected.confidence_interval()])
