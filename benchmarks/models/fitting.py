@@ -1,34 +1,24 @@
-"""One subject's point fit, in units of the literal loop, and the cost of ten times the trials."""
+"""A whole fit against version 0.1.0's, and how its cost grows with animals and trials."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from benchmarks.measure import Result, best_seconds
-from dopascope.recordings import Setup
-from dopascope.recordings.fitting import point_fit
-from dopascope.recordings.subject import Subject
+from dopascope.recordings import Setup, fit
 from tests.literal.recordings import mouse
-from tests.literal.td import delay_line, learn_step_by_step
 
 SETUP = Setup(time_step=0.05)
 
 
 def measure() -> list[Result]:
     recording = mouse(0.15, 0.9, trials=200, time_step=SETUP.time_step)
-    longer = recording.take(np.tile(np.arange(200), 10))
-    trials = [(delay_line(np.eye(300)[100]), np.eye(300)[200], True)] * 500
-    literal, fitted, fitted_longer = best_seconds(
-        lambda: learn_step_by_step(trials, 0.4, 1, 0),
-        lambda: point_fit(Subject.of(recording, SETUP), SETUP),
-        lambda: point_fit(Subject.of(longer, SETUP), SETUP),
-        rounds=2,
-    )
+    longer = mouse(0.03, 0.9, trials=2000, time_step=SETUP.time_step)
+    four = recording.take(np.tile(np.arange(200), 4))
+    four = replace(four, subject=np.repeat(list("abcd"), 200))
+    jobs = [lambda each=each: fit(each, SETUP) for each in (recording, four, longer)]
+    one, animals, trials = best_seconds(*jobs, rounds=2)
     return [
-        Result(
-            "recordings: point fit of 200 trials × 120 samples",
-            fitted / literal,
-            "literal runs",
-            at_most=20,
-            detail=f"{fitted:.2f} s against {literal:.2f} s for 300 steps × 500 trials",
-        ),
-        Result("recordings: point fit of ten times the trials", fitted_longer / fitted, "×"),
+        Result("recordings: fit of four times the animals", animals / one, "×", at_most=4.6),
+        Result("recordings: fit of ten times the trials", trials / one, "×"),
     ]

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, as_completed
+from functools import partial
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 
@@ -11,6 +14,19 @@ def run_all(
     jobs: Sequence[Callable[[], T]], executor: Executor | None, tick: Callable[[], None]
 ) -> list[T]:
     """Their results in order. If `tick`, called as each ends, raises, the rest are cancelled."""
+    with threadpool_limits(1):  # Outermost, so that jobs on threads cannot leave the limit set.
+        return _run([partial(_on_one_core, job) for job in jobs], executor, tick)
+
+
+def _on_one_core(job: Callable[[], T]) -> T:
+    """Small matrices gain nothing from threads, and sums then round alike on every executor."""
+    with threadpool_limits(1):
+        return job()
+
+
+def _run(
+    jobs: Sequence[Callable[[], T]], executor: Executor | None, tick: Callable[[], None]
+) -> list[T]:
     if executor is None:
         results = []
         for job in jobs:

@@ -1,19 +1,15 @@
 """`dopascope fit`: the model fitted to each subject of a recording."""
 
 import os
-import sys
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from dopascope_app.cli.arguments import key_values
 from dopascope_app.cli.errors import BadInput
 from dopascope_app.cli.recording import recording_command
-
-if TYPE_CHECKING:
-    from dopascope.recordings import Fit, Recording, Setup
+from dopascope_app.cli.workers import jobs_option, theory_option, workers
 
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
@@ -26,9 +22,8 @@ _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option("--cues", help="Which conditions share a cue: named, one or each. [default: named]")
 @click.option("--regressor", type=_OUTPUT, help="Write each trial's δ to this CSV file.")
 @click.option("--script", type=_OUTPUT, help="Write Python that repeats the fit to this file.")
-@click.option(
-    "--jobs", type=click.IntRange(1, 256), help="Processes. [default: one per core, up to 8]"
-)
+@theory_option
+@jobs_option
 @click.option(
     "--format",
     "form",
@@ -42,14 +37,16 @@ def fit(
     events: Path | None,
     regressor: Path | None,
     script: Path | None,
+    theory: tuple[str, ...],
     jobs: int | None,
     form: str,
     **given: Any,
 ) -> None:
-    """Fit TD learning to each subject, beside a baseline that cannot learn.
+    """Fit TD learning, and any rivals, to each subject, beside a baseline that cannot learn.
 
     \b
     dopascope fit trials.csv --time-step 0.2 --format json
+    dopascope fit trials.csv --theory anccr --theory belief
     dopascope fit trace.csv --events cues.csv reward_time=3 --regressor delta.csv
     """
     from dopascope import recordings
@@ -66,7 +63,8 @@ def fit(
     recording = recordings.with_outcomes(
         recordings.read(file, events, options), options.reward_time
     )
-    result = _fit(recording, setup, jobs or min(os.cpu_count() or 1, 8))
+    with workers(jobs, "Fitting") as spread:
+        result = recordings.fit(recording, setup, theories=theory, **spread)
     if form == "json":
         click.echo(exports.to_json(result.to_dict()))
     elif form == "csv":
@@ -77,7 +75,7 @@ def fit(
         regressor.write_bytes(fit_table.csv(result.regressor()).encode())
     if script:
         source = scripts.reading_code(str(file), str(events) if events else None, options)
-        script.write_text(scripts.fit_script(source, setup), encoding="utf-8")
+        script.write_text(scripts.fit_script(source, setup, theory), encoding="utf-8")
 
 
 def _require_safe_to_write(outputs: list[Path | None], inputs: list[Path | None]) -> None:
@@ -94,24 +92,3 @@ def _require_safe_to_write(outputs: list[Path | None], inputs: list[Path | None]
 def _is_same(one: Path, other: Path) -> bool:
     both_exist = one.exists() and other.exists()
     return one.samefile(other) if both_exist else one.resolve() == other.resolve()
-
-
-def _fit(recording: "Recording", setup: "Setup", jobs: int) -> "Fit":
-    from concurrent.futures import ProcessPoolExecutor
-
-    from dopascope import recordings
-    from dopascope_app.background import CONTEXT, tune_process
-
-    tune_process()
-    with (
-        ProcessPoolExecutor(jobs, CONTEXT, tune_process) if jobs > 1 else nullcontext() as pool,
-        click.progressbar(
-            length=1000, label="Fitting", file=sys.stderr, hidden=not sys.stderr.isatty()
-        ) as bar,
-    ):
-        return recordings.fit(
-            recording,
-            setup,
-            executor=pool,
-            progress=lambda now: bar.update(1000 * now.done // now.total - bar.pos),
-        )

@@ -1,21 +1,32 @@
 """The few lines of Python that repeat a fit or a run."""
 
+from collections.abc import Sequence
+
 from dopascope.files import Recipe
 from dopascope.parameters import ParameterSet
 from dopascope.recordings.model import Model, Setup
+from dopascope.theories.own import SOURCES
 
 
-def fit_script(source: str, setup: Setup) -> str:
+def fit_script(source: str, setup: Setup, theories: Sequence[str] = ()) -> str:
     """`source` is the code that gives the recording, from `reading_code` or `example_code`."""
+    rivals = f", theories={list(theories)!r}" if theories else ""
     return (
         "import pandas as pd\n\n"
-        "from dopascope import recordings\n\n"
+        f"{imports('recordings', theories)}\n"
         f"{source}\n"
-        f"result = recordings.fit(recording, recordings.Setup({_arguments(setup.setup())}))\n\n"
+        f"setup = recordings.Setup({_arguments(setup.setup())})\n"
+        f"result = recordings.fit(recording, setup{rivals})\n\n"
         "table = pd.DataFrame(result.to_table())\n"
         "regressor = pd.DataFrame(result.regressor())\n"
         'print(table.set_index("subject").T.to_string())\n'
     )
+
+
+def imports(names: str, theories: Sequence[str]) -> str:
+    """The import, and the lines that load any files of the user's own theories."""
+    loads = [f"theories.load({each.path!r})\n" for each in SOURCES.values() if theories]
+    return f"from dopascope import {names}{', theories' * bool(loads)}\n" + "\n".join(["", *loads])
 
 
 def run_script(source: str, subject: str, model: Model) -> str:

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from dopascope.recordings.prediction import Errors, Runner
 from dopascope.recordings.subject import Subject
 from dopascope.representations import CODE_LABELS
 from dopascope.theories import RescorlaWagner, Theory, TrialTheory
+from dopascope.theories.own import SOURCES, run_sources
 
 SENSOR = ("negative_scale", "kernel_time", "rise_time", "lag")
 # An error this many times the largest reward has run away.
@@ -64,10 +65,18 @@ _TRIAL_TD_AXES = {
 }
 
 
+class _OwnTheories:
+    """Unpickling this defines the theories from the user's files in another process."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return run_sources, (SOURCES,)
+
+
 @dataclass(frozen=True, eq=False)
 class Contender:
     """`axes` are the theory's parameters that are searched. The others keep their values."""
 
+    _first: _OwnTheories = field(default_factory=_OwnTheories, kw_only=True)
     key: str
     title: str
     theory: Theory
