@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 import werkzeug.formparser
 
+from dopascope import recordings
 from dopascope.recordings import Recording
 from dopascope_app.cache import ResponseCache
 from dopascope_app.uploads import isolation, jobs, routes
@@ -97,7 +98,8 @@ def test_a_changed_pack_is_refused(client, change, cause):
 def test_a_sweep_runs_on_the_visitors_own_data(client):
     response = client.post("/upload/live?time_step=0.2&focus=sweep", data=pack(MOUSE))
     curve = decode(response.data)["panels"]["sweep"]["figure"]["data"][0]
-    assert curve["x"][np.nanargmax(curve["y"])] == pytest.approx(0.2, abs=0.05)
+    params = recordings.Parameters(time_step=0.2, learning_rate=curve["x"][3].item())
+    assert curve["y"][3] == pytest.approx(recordings.simulate(params, MOUSE).r2, abs=1e-4)
 
 
 def test_a_late_reward_counts_towards_the_length_of_a_trial(client):
