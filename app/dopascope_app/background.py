@@ -6,19 +6,34 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from typing import TypeVar
+from multiprocessing.context import SpawnContext, SpawnProcess
+from typing import Any, TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 import dopascope.arrays  # noqa: F401 - loads both BLAS libraries, so that the limit reaches them
+from dopascope.theories import own
 
 T = TypeVar("T")
 
-# A forked copy of a threaded server could inherit a held lock.
-CONTEXT = multiprocessing.get_context("spawn")
 # Any more would wait longer than a page does.
 _MOST_WAITING = 4
+
+
+class _Process(SpawnProcess):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        # The host's theories are unpickled first, so the child has them before it sees its job.
+        self._theories = own.SOURCES
+        super().__init__(*arguments, **options)
+
+
+class _Context(SpawnContext):
+    Process = _Process  # type: ignore[assignment]
+
+
+# A forked copy of a threaded server could inherit a held lock.
+CONTEXT = _Context()
 
 
 class Busy(Exception):

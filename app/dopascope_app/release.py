@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import dopascope
+from dopascope.theories import own
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the assets inside the package; a checkout keeps them at its top level.
@@ -18,6 +19,8 @@ def fingerprint(presets: Path | None) -> str:
     digest = hashlib.sha256()
     for path in [*sources, *sorted(ASSETS.rglob("*.*")), *([presets] if presets else [])]:
         digest.update(path.read_bytes())
+    for source in own.SOURCES.values():
+        digest.update(source.code)
     for library in ("numpy", "scipy", "plotly", "dash", "dash-mantine-components"):
         digest.update(version(library).encode())
     return digest.hexdigest()[:12]

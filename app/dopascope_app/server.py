@@ -4,7 +4,7 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
 from dopascope.parameters import ParameterError
-from dopascope_app import course, release
+from dopascope_app import course, own_theories, release
 from dopascope_app.background import Background, Busy, tune_process
 from dopascope_app.cache import ResponseCache
 from dopascope_app.pages import shell
@@ -25,6 +25,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings()
     tune_process()
     app = Flask(__name__, static_folder=None)
+    if settings.theories:
+        own_theories.load(settings.theories)
     lessons = course.load(settings.presets)
     fingerprint = release.fingerprint(settings.presets)
     cache = ResponseCache(app, fingerprint, settings.redis_url)

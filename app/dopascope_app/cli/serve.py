@@ -26,6 +26,9 @@ _THREADS, _CONNECTIONS = 400, 2000
 @click.option("--port", type=int, help="[default: 8050]")
 @click.option("--workers", type=int, help="Server processes. [default: cores + 1, up to 4]")
 @click.option("--presets", type=click.Path(path_type=Path), help="A TOML file of your own presets.")
+@click.option(
+    "--theories", type=click.Path(path_type=Path), help="A Python file of your own theories."
+)
 @click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
 def serve(open_browser: bool, **options: Any) -> None:
     """Serve the dashboard. Options override the DOPASCOPE_* environment variables."""

@@ -1,4 +1,4 @@
-"""Second-order pain conditioning, after Seymour et al. (2004), on the TD engine.
+"""Second-order pain conditioning, after Seymour et al. (2004), by TD learning.
 
 Cue A is usually followed by B and high pain, and cue C by D and low pain. On a switch the second
 cue comes from the other chain, and it is the second cue that decides the pain.
@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from dopascope import engine
+from dopascope import td_learning
 from dopascope.arrays import Floats, Ints
+from dopascope.experience import REWARD, Event, Experience
 from dopascope.population import Spread, nested, spread, uniforms
 from dopascope.runs import LessonRun
+from dopascope.representations import Representation
 from dopascope.striatum import bold
 from dopascope.striatum.protocol import Parameters
 from dopascope.striatum.table import Block, tidy
@@ -30,7 +32,7 @@ class PainRun(LessonRun):
 
     params: Parameters
     order: Ints  # [trial, person], indexing `TRIAL_TYPES`
-    weights: Floats  # [trial + 1, cue + 1, person], ending in the engine's constant 1
+    weights: Floats  # [trial + 1, cue + 1, person], ending in a constant 1
     errors: Floats  # [trial type, event, cue + 1]: δ as a linear map of the weights
 
     @cached_property
@@ -113,18 +115,21 @@ class PainRun(LessonRun):
         )
 
 
-def _trial(cues: str, params: Parameters) -> engine.Trial:
+def _events(cues: str, params: Parameters) -> list[Event]:
     """Three steps: nothing, then each cue alone. The pain ends the last step."""
-    features = np.zeros((3, len(CUES)))
-    features[[1, 2], [CUES.index(cue) for cue in cues]] = 1
     pain = params.high_pain if cues[1] == "B" else params.low_pain
-    return engine.Trial(features, np.array([0, 0, pain], dtype=np.float64))
+    return [Event(1, cues[0]), Event(2, cues[1]), Event(2, REWARD, pain)]
 
 
 def simulate(params: Parameters) -> PainRun:
     for_cue, for_switch = uniforms(params.seed, (params.trials, 2), params.runs).swapaxes(0, 1)
     order = 2 * (for_cue >= 0.5) + (for_switch < params.switch_probability)
-    rule = engine.Rule(params.learning_rate)
-    maps = [engine.trial_map(_trial(cues, params), rule) for cues in TRIAL_TYPES]
-    weights = np.moveaxis(engine.weight_history(maps, order.T), 0, -1).copy()
-    return PainRun(params, order, weights, np.array([each.delta for each in maps]))
+    experience = Experience.of_trials([_events(cues, params) for cues in TRIAL_TYPES], order.T, 2)
+    episodes, weights_of = Representation("presence").episodes(experience, time_step=1)
+    by_cue = np.array([weights_of[cue].start for cue in CUES])
+    learning = td_learning.learn(episodes, order.T, params.learning_rate, watch=by_cue)
+    weights = np.ones((learning.watched.shape[1], len(CUES) + 1, params.runs))
+    weights[:, :-1] = learning.watched.transpose(1, 2, 0)
+    x = np.array([episodes.features.matrix(kind).T[by_cue] for kind in range(len(TRIAL_TYPES))])
+    errors = np.dstack([td_learning.value_change(x, 1).mT, episodes.reward])
+    return PainRun(params, order, weights, errors)

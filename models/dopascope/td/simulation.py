@@ -1,4 +1,4 @@
-"""Run the protocol through the engine, on a delay line."""
+"""Run the protocol through TD learning, on a delay line."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from dopascope import engine
+from dopascope import td_learning
 from dopascope.arrays import Bools, Floats
 from dopascope.parameters import ParameterError
 from dopascope.runs import LessonRun
+from dopascope.representations import Representation
 from dopascope.td import closed_form
 from dopascope.td.protocol import Parameters
 from dopascope.td.tables import Tables
@@ -98,17 +99,25 @@ def simulate(params: Parameters) -> Run:
         raise ParameterError("trials", f"trials × steps should be at most 1e8, got {cells:,}")
     reward, onset = params.reward()[params.active], params.cue_step - params.active.start
     lags = max(len(reward) - onset, 0)
-    cue = engine.DelayLines(lags, (engine.Line(0, onset, lags, params.stimulus_amplitude),))
-    kinds = [engine.Trial(cue, np.zeros_like(reward)), engine.Trial(cue, reward)]
+    # Episode 0 is the cue alone, and episode 1 the cue and the reward.
+    onsets, shape = onset + np.array([0, len(reward)]), (2, len(reward), lags)
+    cue = Representation().features(
+        shape, onsets, np.full(2, lags), np.zeros(2, np.int64), params.stimulus_amplitude
+    )
     rewarded = np.random.default_rng(params.seed).random(params.trials) < params.reward_chance()
-    rule = engine.Rule(params.learning_rate, params.discount, params.trace_decay)
-    learning = engine.learn(kinds, rewarded.astype(np.int64), rule)
-    done = len(learning.delta)
+    learning = td_learning.learn(
+        td_learning.Episodes(cue, np.outer([0, 1], reward)),
+        rewarded.astype(np.int64),
+        params.learning_rate,
+        params.discount,
+        params.trace_decay,
+    )
+    done = learning.delta.shape[1]
     return Run(
         params=params,
         time=params.time(),
         rewarded=rewarded[:done],
-        active_delta=learning.delta,
-        active_value=learning.value,
+        active_delta=learning.delta[0],
+        active_value=learning.value[0],
         diverged_at=done + 1 if learning.diverged else None,
     )

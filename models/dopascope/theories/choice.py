@@ -62,8 +62,7 @@ class TheoryChoice(ParameterSet):
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process may not know the user's theories, so they travel along."""
         defined = [each for each in self.offered().values() if each.is_own()]
-        in_code = [each for each in defined if each.__module__ not in own.SOURCES]
-        return _restore, (type(self), dict(self), in_code, own.SOURCES)
+        return _restore, (own.SOURCES, defined, type(self), dict(self))
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -94,12 +93,8 @@ class TheoryChoice(ParameterSet):
 
 
 def _restore(
-    kind: type[TheoryChoice],
-    values: dict[str, Any],
-    theories: list[type[Theory]],
-    sources: dict[str, own.Source],
+    _: None, theories: list[type[Theory]], kind: type[TheoryChoice], values: dict[str, Any]
 ) -> TheoryChoice:
-    own.run_sources(sources)
     for theory in theories:
         if registered().get(theory.key) is not theory:
             register(theory)

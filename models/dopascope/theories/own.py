@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dopascope.theories.theory import Theory, registered, unregister
 
@@ -15,8 +15,15 @@ class Source(NamedTuple):
     code: bytes
 
 
-# By module. Another process runs these, rather than files that may have been edited since.
-SOURCES: dict[str, Source] = {}
+class _Sources(dict[str, Source]):
+    """Unpickling these runs them, so another process never sees a file that has changed since."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return run_sources, (dict(self),)
+
+
+# What has been loaded, by the name of its module.
+SOURCES = _Sources()
 
 
 def load(path: str | Path) -> list[type[Theory]]:

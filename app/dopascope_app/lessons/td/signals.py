@@ -7,8 +7,8 @@ import numpy as np
 
 from dopascope import td
 from dopascope.arrays import Floats
-from dopascope.engine import value_change
 from dopascope.td import closed_form
+from dopascope.td_learning import value_change
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, Span, axis, delta_time, extent
 from dopascope_app.figures.landscape import Event
