@@ -9,9 +9,10 @@ services:
       DOPASCOPE_WORKERS: ${DOPASCOPE_WORKERS:-3}
       DOPASCOPE_PATH_PREFIX: ${DOPASCOPE_PATH_PREFIX:-}
       DOPASCOPE_PRESETS: ${DOPASCOPE_PRESETS:-}
+      DOPASCOPE_THEORIES: ${DOPASCOPE_THEORIES:-}
       DOPASCOPE_REDIS_URL: ${DOPASCOPE_REDIS_URL:-}
       DOPASCOPE_FRAME_ANCESTORS: ${DOPASCOPE_FRAME_ANCESTORS:-}
-    # For your own presets, also set DOPASCOPE_PRESETS=/presets.toml.
+    # For your own presets, also set DOPASCOPE_PRESETS=/presets.toml. Theories go likewise.
     # volumes:
     #   - ./presets.toml:/presets.toml:ro
     init: true

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from dopascope import theories
+from dopascope.theories import own
 from dopascope_app.background import tune_process
 from tests.support.live import decode
 
@@ -40,3 +42,13 @@ def require():
         return found
 
     return check
+
+
+@pytest.fixture(autouse=True)
+def _no_theory_outlives_its_test():
+    before = theories.registered()
+    yield
+    for name in list(own.SOURCES):
+        own.forget(name)
+    for key in theories.registered().keys() - before.keys():
+        theories.unregister(key)

@@ -29,7 +29,7 @@ class _Process(SpawnProcess):
 
 
 class _Context(SpawnContext):
-    Process = _Process  # type: ignore[assignment]
+    Process = _Process
 
 
 # A forked copy of a threaded server could inherit a held lock.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dopascope import Experience, theories
 from dopascope.conditioning.verdicts import verdicts
+from dopascope.theories import own
 from dopascope_app import lessons
 from dopascope_app.settings import SetupError
 
@@ -18,6 +19,7 @@ def load(path: Path) -> None:
         for theory in defined:
             _try(theory)
     except Exception as error:
+        own.forget(own.module_name(path))
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
         where = f"{path}{lines[-1] if lines else ''}"

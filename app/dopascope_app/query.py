@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
-from dopascope.parameters import ParameterError, ParameterSet, label
+from dopascope.parameters import ParameterError, ParameterSet, declaration, label
 from dopascope_app.lesson import AnyLesson, Limit, Preset, View
 
 _TRACKING = (
@@ -146,9 +146,11 @@ def read_parameters(
     lesson: AnyLesson, values: Mapping[str, str], allowance: int = 1
 ) -> ParameterSet:
     """The parameters alone, strictly. A `preset` supplies those that are left out."""
-    complete = values.keys() >= lesson.parameters.model_fields.keys()
-    # A full link needs no preset, so it still runs where its host's presets are unknown.
-    preset = None if complete else _preset(lesson, values.get("preset", ""))
+    key, fields = values.get("preset", ""), lesson.parameters.model_fields
+    # A full link needs no preset, so it still runs where its host's presets are unknown. One that
+    # is older than a theory lacks that theory's parameters.
+    complete = all(name in values or declaration(f)["applies_when"] for name, f in fields.items())
+    preset = lesson.preset(key) if complete else _preset(lesson, key)
     given = {**spell_all(preset.values if preset else {}), **values, **_numbers(lesson, values)}
     own = {key: value for key, value in given.items() if key not in lesson.view.model_fields}
     return within_limits(lesson, lesson.parameters(**own), allowance)

@@ -134,3 +134,22 @@ def test_the_largest_runs_fit_a_memory_cap_and_larger_ones_are_refused():
                 beyond = queries.grown(lesson, values, key, 10_000)
                 if not queries.valid(lesson, beyond):
                     assert get(f"{server.url}/api/{lesson.slug}?{query.write(beyond)}")[0] == 400
+
+
+def test_a_hosts_theory_reaches_the_page_and_every_extra_worker(tmp_path):
+    (file := tmp_path / "random.py").write_text(
+        "from dopascope.theories import TrialRule\n"
+        "class Copying(TrialRule):\n"
+        "    share: float = 0.25\n"
+        "    def learn(self, state, x, r, v):\n"
+        "        state.w[:] = self.share * r\n"
+    )
+    with servers.dopascope(workers=1, theories=file) as server:
+        file.write_text("")
+        link = "conditioning?model=copying&design=4000A%2B"
+        with urlopen(f"{server.url}/api/{link}") as response:
+            assert json.load(response)["groups"][0]["weights"]["A"][-1] == 0.25
+        assert get(f"{server.url}/live/{link}")[0] == 200
+        (worker,) = children(server.pid)
+        assert children(worker), "the large run was not sent aside"
+        assert get(f"{server.url}/api/conditioning?theories={file}")[0] == 400

@@ -1,8 +1,11 @@
 """Arguments that several commands share."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+
+import click
 
 from dopascope_app.cli.errors import BadInput
 
@@ -39,3 +42,25 @@ def lesson_and_query(target: str) -> tuple["AnyLesson", dict[str, str]]:
     if slug not in lessons.SLUGS:
         raise BadInput(f"there is no lesson {slug!r}; use {', '.join(lessons.SLUGS)}")
     return lessons.load(slug), query.split(link.query)
+
+
+def _load_theories(_: click.Context, __: click.Parameter, path: Path | None) -> None:
+    if path:
+        from dopascope_app import own_theories
+        from dopascope_app.settings import SetupError
+
+        try:
+            own_theories.load(path)
+        except SetupError as error:
+            raise BadInput(str(error)) from None
+
+
+theories_option = click.option(
+    "--theories",
+    type=click.Path(path_type=Path),
+    envvar="DOPASCOPE_THEORIES",
+    callback=_load_theories,
+    is_eager=True,
+    expose_value=False,
+    help="A Python file of your own theories.",
+)

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from dopascope_app.cli.arguments import ALLOWANCE, key_values, lesson_and_query
+from dopascope_app.cli.arguments import ALLOWANCE, key_values, lesson_and_query, theories_option
 from dopascope_app.cli.errors import BadInput
 
 
@@ -14,6 +14,7 @@ from dopascope_app.cli.errors import BadInput
 @click.option(
     "--format", "form", type=click.Choice(["json", "csv"]), default="json", show_default=True
 )
+@theories_option
 def run(target: str, settings: tuple[str, ...], form: str) -> None:
     """Print a run, as the HTTP API would.
 

@@ -6,7 +6,12 @@ from contextlib import nullcontext
 
 import click
 
-from dopascope_app.cli.arguments import ALLOWANCE, key_value_pairs, lesson_and_query
+from dopascope_app.cli.arguments import (
+    ALLOWANCE,
+    key_value_pairs,
+    lesson_and_query,
+    theories_option,
+)
 from dopascope_app.cli.errors import BadInput
 
 
@@ -17,6 +22,7 @@ from dopascope_app.cli.errors import BadInput
     "--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True
 )
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, help="How many processes to use.")
+@theories_option
 def sweep(target: str, settings: tuple[str, ...], form: str, jobs: int) -> None:
     """Print a row of headline measures for each combination of values.
 

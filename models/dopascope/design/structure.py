@@ -55,11 +55,11 @@ class Phase:
     every: Seconds | None = None
     background: Background | None = None
 
-    @property
+    @cached_property
     def trials(self) -> int:
         return sum(block.repeats for block in self.blocks)
 
-    @property
+    @cached_property
     def is_random(self) -> bool:
         types = {block.trial for block in self.blocks}
         times = (self.gap, self.every, self.background and self.background.interval)
@@ -76,6 +76,10 @@ class Phase:
         return [f"{word}{part}" for word, part in parts.items() if part]
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         trials = f"{'!' if self.shuffled else ''}{'/'.join(map(str, self.blocks))}"
         return ", ".join([trials, *self.settings])
 
@@ -87,7 +91,7 @@ class Group:
     name: str
     phases: tuple[Phase, ...]
 
-    @property
+    @cached_property
     def trials(self) -> int:
         """How many trials there are, probes included."""
         return sum(phase.trials for phase in self.phases)
@@ -101,7 +105,7 @@ class Group:
     def cues(self) -> tuple[str, ...]:
         return in_order(cue for trial in self.types for cue in trial.cues)
 
-    @property
+    @cached_property
     def is_random(self) -> bool:
         """Whether two runs can differ."""
         return any(phase.is_random for phase in self.phases)
@@ -111,7 +115,7 @@ class Group:
 class Design:
     groups: tuple[Group, ...]
 
-    @property
+    @cached_property
     def trials(self) -> int:
         """The trials of all groups together."""
         return sum(group.trials for group in self.groups)
@@ -125,7 +129,7 @@ class Design:
         """The length of the longest sequence of cues."""
         return max(len(trial.stages) for group in self.groups for trial in group.types)
 
-    @property
+    @cached_property
     def is_random(self) -> bool:
         return any(group.is_random for group in self.groups)
 

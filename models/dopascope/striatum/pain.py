@@ -14,8 +14,8 @@ from dopascope import td_learning
 from dopascope.arrays import Floats, Ints
 from dopascope.experience import REWARD, Event, Experience
 from dopascope.population import Spread, nested, spread, uniforms
-from dopascope.runs import LessonRun
 from dopascope.representations import Representation
+from dopascope.runs import LessonRun
 from dopascope.striatum import bold
 from dopascope.striatum.protocol import Parameters
 from dopascope.striatum.table import Block, tidy

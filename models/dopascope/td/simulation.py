@@ -9,8 +9,8 @@ import numpy as np
 from dopascope import td_learning
 from dopascope.arrays import Bools, Floats
 from dopascope.parameters import ParameterError
-from dopascope.runs import LessonRun
 from dopascope.representations import Representation
+from dopascope.runs import LessonRun
 from dopascope.td import closed_form
 from dopascope.td.protocol import Parameters
 from dopascope.td.tables import Tables

@@ -28,10 +28,14 @@ SOURCES = _Sources()
 
 def load(path: str | Path) -> list[type[Theory]]:
     """Run a Python file, and give the theories that it defines. Load only files that you trust."""
-    source = Source(str(path), Path(path).read_bytes())
-    name = f"dopascope_own_{hashlib.sha256(bytes(Path(path).resolve())).hexdigest()[:12]}"
-    run_sources({name: source})
+    name = module_name(Path(path))
+    run_sources({name: Source(str(path), Path(path).read_bytes())})
     return _defined_in(name)
+
+
+def module_name(path: Path) -> str:
+    """One that no library has, whatever the file is called."""
+    return f"dopascope_own_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}"
 
 
 def run_sources(sources: Mapping[str, Source]) -> None:

@@ -104,7 +104,13 @@ class Theory(ParameterSet):
     def set_by(cls, params: ParameterSet) -> Self:
         """With the values of those of `params` that are its own, and not blank."""
         own = cls.model_fields
-        return cls(**{name: value for name, value in params if name in own and value is not None})
+        return cls(
+            **{
+                name: value
+                for name, value in vars(params).items()
+                if name in own and value is not None
+            }
+        )
 
     @classmethod
     def is_own(cls) -> bool:
@@ -154,20 +160,21 @@ def on_change(listener: Callable[[], None]) -> None:
     listener()
 
 
+def _rank(theory: type[Theory]) -> tuple[bool, str]:
+    year = re.search(r"\d{4}", theory.citation)
+    return theory.is_own(), year[0] if year and not theory.is_own() else "9999"
+
+
 def _announce() -> None:
+    for theory in sorted(_THEORIES.values(), key=_rank):
+        _THEORIES[theory.key] = _THEORIES.pop(theory.key)
     for listener in _LISTENERS:
         listener()
 
 
 def registered(kind: type[Any] = Theory) -> dict[str, Any]:
     """The theories of that kind by key: the package's by year, then the user's."""
-
-    def rank(theory: type[Theory]) -> tuple[bool, str]:
-        year = re.search(r"\d{4}", theory.citation)
-        return theory.is_own(), year[0] if year and not theory.is_own() else "9999"
-
-    ranked = sorted(_THEORIES.values(), key=rank)
-    return {theory.key: theory for theory in ranked if issubclass(theory, kind)}
+    return {key: theory for key, theory in _THEORIES.items() if kind in theory.__mro__}
 
 
 def named(key: str) -> type[Theory]:

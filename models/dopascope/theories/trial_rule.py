@@ -48,7 +48,10 @@ class TrialRule(TrialTheory):
     def labels(self, name: str, state: State, cues: Sequence[str]) -> Sequence[str]:
         """What each row of a `shown` array is. A row with an empty label is left out."""
         rows = np.size(getattr(state, name)[..., 0])
-        return cues if rows == len(cues) else [f"{name} {row + 1}" for row in range(rows)]
+        if rows == len(cues):
+            return cues
+        pairs = [f"{one}→{other}" for one in cues for other in cues]
+        return pairs if rows == len(pairs) else [f"{name} {row + 1}" for row in range(rows)]
 
     def overshoot(self, experience: Experience) -> str | None:
         """Why the updates overshoot, if they do."""
