@@ -2,7 +2,7 @@ import argparse
 import pkgutil
 from importlib import import_module
 
-from benchmarks import browser, calibration, hall, interfaces, models, sweeps, throughput
+from benchmarks import browser, calibration, hall, interfaces, models, released, sweeps, throughput
 from dopascope_app.background import tune_process
 
 
@@ -14,6 +14,7 @@ def measure_models():
 PARTS = {
     "models": measure_models,
     "calibration": calibration.measure,
+    "released": released.measure,
     "presets": interfaces.measure_presets,
     "sweeps": sweeps.measure,
     "throughput": throughput.measure,

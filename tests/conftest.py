@@ -5,10 +5,12 @@ from hypothesis import settings
 
 from dopascope import theories
 from dopascope.theories import own
+from dopascope_app import course
 from dopascope_app.background import tune_process
 from tests.support.live import decode
 
 tune_process()
+course.load()  # Before any test defines a theory, which a lesson would be built with.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

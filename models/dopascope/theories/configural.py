@@ -36,8 +36,8 @@ class Configural(TrialRule):
     salience: Salience = salience_parameter()
 
     def start(self, experience: Experience) -> State:
-        taught = dict.fromkeys(map(tuple, experience.present.T[experience.learns].tolist()))
-        sets = np.array([cues for cues in taught if any(cues)]).reshape(-1, len(experience.cues))
+        taught = experience.present.T[experience.learns & experience.present.any(axis=0)]
+        sets = taught[np.sort(np.unique(taught, axis=0, return_index=True)[1])]
         salience = salience_of(self.salience, experience.cues)[:, 0]
         # Each cue's share of each set's salience.
         share = sets * salience / (sets @ salience).clip(_TINY)[:, None]

@@ -1,0 +1,54 @@
+"""Answer the questions of released.py, a line each, with whichever version is on the path."""
+
+import json
+import sys
+import time
+import tracemalloc
+
+from dopascope_app import lessons, live, query
+from dopascope_app.background import tune_process
+
+
+def presets():
+    return {slug: [each.key for each in lessons.load(slug).presets] for slug in lessons.SLUGS}
+
+
+def seconds(job):
+    """Of a second turn, when the processor's caches are warm again."""
+    job()
+    start = time.process_time()
+    job()
+    return time.process_time() - start
+
+
+def render(slug, link):
+    lesson = lessons.load(slug)
+    return live.render(lesson, query.read(lesson, query.split(link)), {})
+
+
+def simulate(slug, values):
+    lesson = lessons.load(slug)
+    params = lesson.parameters(**values)
+    return seconds(lambda: lesson.simulate(params))
+
+
+def memory(slug, link):
+    tracemalloc.start()
+    render(slug, link)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+ANSWERS = {
+    "presets": presets,
+    "live": lambda slug, link: seconds(lambda: render(slug, link)),
+    "simulate": simulate,
+    "memory": memory,
+}
+
+if __name__ == "__main__":
+    tune_process()
+    for line in sys.stdin:
+        name, *arguments = json.loads(line)
+        print(json.dumps(ANSWERS[name](*arguments)), flush=True)
