@@ -140,7 +140,8 @@ def test_a_rule_with_its_own_response_and_state_is_drawn(live):
     assert_allclose(group.course.weights[-1], [[np.tanh(2)] * 5, [0] * 5])
     panels = live("conditioning?model=squashed&compare=kalman&preset=blocking")["panels"]
     assert "Squashed {0} <b>" in panels["scoreboard"]["blocks"][0]["header"]
-    assert len(panels["inside"]["figure"]["data"]) == 2 + 3 + 3 + 6
+    curves = [each["name"] for each in panels["inside"]["figure"]["data"] if each.get("name")]
+    assert curves[:8] == [*"ABABC", "A", "A with B", "B"]
 
 
 def test_a_rule_that_runs_away_is_stopped_and_said_to():
