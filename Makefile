@@ -9,11 +9,13 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --no eslint assets/js
+	npx --no tsc
 
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks
@@ -21,6 +23,10 @@ benchmark: .venv/installed-dev
 pins: .venv/installed-dev
 	$(BIN)/uv pip compile pyproject.toml --extra redis --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make pins" --quiet --output-file requirements.txt
+
+node_modules/installed: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

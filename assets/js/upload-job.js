@@ -1,5 +1,8 @@
 // Sends a visitor's file to the server with a job to do, and follows the job until it ends.
-const UploadJob = (() => {
+// @ts-nocheck
+import { $ } from "./view/dom.js";
+
+export const UploadJob = (() => {
   const LOST = { error: "The server cannot be reached, or the file has changed since it was chosen." };
   let running;
 

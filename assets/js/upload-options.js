@@ -1,5 +1,8 @@
 // The options that correct how a file is read, and the questions and errors that call for them.
-const UploadOptions = (() => {
+// @ts-nocheck
+import { $, $$, element } from "./view/dom.js";
+
+export const UploadOptions = (() => {
   let changed;
   const fields = () => $$("#upload-options [name]");
 

@@ -1,5 +1,10 @@
 // A fit's table, notes and downloads.
-const FitResults = (() => {
+// @ts-nocheck
+import * as Export from "./page/export.js";
+import * as Blocks from "./view/blocks.js";
+import { $, $$, element } from "./view/dom.js";
+
+export const FitResults = (() => {
   let rows = [];
 
   // `select` is called with the number of a subject whose name is pressed.

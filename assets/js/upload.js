@@ -1,5 +1,14 @@
 // A visitor's own file. It stays in this page's memory and travels with each request that needs it.
-(() => {
+// @ts-nocheck
+import * as Live from "./page/live.js";
+import * as Slides from "./page/slides.js";
+import * as State from "./page/state.js";
+import { UploadJob } from "./upload-job.js";
+import { UploadOptions } from "./upload-options.js";
+import { FitResults } from "./upload-results.js";
+import { $, element, setText } from "./view/dom.js";
+
+export const start = (() => {
   let settings, invitation;
   // The chosen files; what the server made of them; the subject on show.
   let files = {};
@@ -55,7 +64,7 @@
     if (another) {
       UploadOptions.reset();
       // Values fitted to one recording mean nothing for the next.
-      if (FitResults.exist()) Experiments.choose(State.get("preset"));
+      if (FitResults.exist()) Slides.choose(State.get("preset"));
       FitResults.forget();
       needsEvents = false;
       subject = 0;
@@ -112,7 +121,6 @@
     [...part("subjects").children].forEach((each, place) => (each.ariaPressed = place === number));
     State.set(FitResults.valuesFor(number) ?? {});
     Live.useTransport(opened ? transport : null);
-    Page.refresh();
   }
 
   async function transport(kind, query, signal) {
@@ -132,5 +140,5 @@
     part("events").classList.toggle("primary", needsEvents);
   }
 
-  Page.ready.then(start);
+  return start;
 })();

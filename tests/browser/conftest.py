@@ -34,9 +34,10 @@ def visit(browser, site):
     def open_page(address, size=browsing.LAPTOP, *, draw=False, using=browser, **options):
         url = address if "://" in address else f"{site}/{address}"
         viewport = dict(zip(("width", "height"), size, strict=True))
-        context = using.new_context(viewport=viewport, has_touch=size == browsing.PHONE, **options)
+        context = using.new_context(viewport=viewport, has_touch=min(size) < 400, **options)
         page = context.new_page()
         page.set_default_timeout(60_000)
+        page.add_init_script(browsing.SHORTHANDS)
         if not draw:
             page.add_init_script(browsing.STUB_DRAW_CALLS)
         page.errors, page.requested, page.origin = [], [], "/".join(url.split("/")[:3])

@@ -53,7 +53,7 @@ def save(page, choice):
 @each_lesson
 def test_a_lesson_is_accessible_in_both_themes(visit, slug):
     page = visit(slug)
-    page.click(".more summary")
+    browsing.unfold(page)
     assert serious_findings(page) == []
     page.click("[data-action=theme]")
     settle(page)
@@ -64,7 +64,7 @@ def test_a_lesson_is_accessible_in_both_themes(visit, slug):
 @each_lesson
 def test_a_lesson_fits_a_phone(visit, slug):
     page = visit(slug, browsing.PHONE)
-    page.click(".more summary")
+    browsing.unfold(page)
     page.click("[data-action=menu]")
     assert page.evaluate("document.documentElement.scrollWidth") <= browsing.PHONE[0]
     assert serious_findings(page) == []
@@ -134,6 +134,7 @@ def test_the_exported_file_draws_and_plays_offline(visit, browser, tmp_path, slu
             "request", lambda asked: asked.url.startswith("http") and errors.append(asked.url)
         )
         offline.goto(file.as_uri())
+        offline.wait_for_selector(".js-plotly-plot")
         assert figures(offline) == figures(page)
         if page.locator("#player").is_visible():
             offline.click("#player .play")
@@ -165,7 +166,9 @@ def test_exports_follow_the_view(visit, client):
 def test_a_slide_embeds_in_a_course_page(visit, site, tmp_path):
     page = visit("td?focus=traces")
     course_page = tmp_path / "course.html"
-    course_page.write_text(page.evaluate("Share.embedCode()"))
+    course_page.write_text(
+        page.evaluate('load("page/share.js").then((share) => share.embedCode())')
+    )
     page.goto(course_page.as_uri())
     page.requested.remove(course_page.as_uri())
     expect(page.frame_locator("iframe").locator(".present [data-figure=traces]")).to_be_visible(

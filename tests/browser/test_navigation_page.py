@@ -32,7 +32,7 @@ def test_a_tap_places_a_wall_on_a_phone(visit):
 
 def test_typed_walls_can_cut_the_goal_off_or_all_go(visit):
     page = visit("navigation")
-    page.get_by_text("More parameters").click()
+    page.click("[data-action=unfold]")
     set_value(page, "walls", "c1-c5")
     assert "No path leads from a4" in page.inner_text("#notices")
     set_value(page, "walls", "")

@@ -6,7 +6,7 @@ from dopascope import td
 from tests.support import browsing
 from tests.support.browsing import set_value, settle, traces, type_value, updating
 
-CAMERA = "(plot) => Plot.camera(plot).eye"
+CAMERA = 'async (plot) => (await load("view/internals.js")).camera(plot).eye'
 
 
 def shown_delta(page):
@@ -44,10 +44,10 @@ def test_typed_values_reach_the_figures_and_the_link_but_not_the_history(visit):
 
 def test_a_bad_value_is_explained_and_the_figure_stays(visit):
     page = visit("td?focus=traces&discount=9&seed=4")
-    expect(page.locator("[data-notice=link]")).to_contain_text("discount")
+    expect(page.locator("[data-notice=link]")).to_contain_text("Discount γ")
     before = shown_delta(page)
     type_value(page, "learning_rate", "fast")
-    expect(page.locator("[data-notice=refused]")).to_contain_text("learning_rate", timeout=30_000)
+    expect(page.locator("[data-notice=refused]")).to_contain_text("Learning rate ε needs a number")
     settle(page)
     assert shown_delta(page) == before
     assert "learning_rate=0.4&" in page.url
@@ -58,7 +58,7 @@ def test_a_bad_value_is_explained_and_the_figure_stays(visit):
 
 def test_a_time_returns_when_the_step_that_displaced_it_does(visit):
     page = visit("td?focus=traces")
-    page.click(".more summary")
+    browsing.unfold(page)
     set_value(page, "time_step", 7)
     assert "stimulus_time=98&" in page.url
     set_value(page, "time_step", 5)
@@ -188,10 +188,11 @@ def test_updates_and_view_changes_leak_no_webgl_context(visit):
     page.evaluate(f"() => {{ {COUNT_CONTEXTS} }}")
     page.evaluate(
         """async () => {
+          const State = await load("page/state.js");
           const change = (values) => new Promise((drawn) => {
             new MutationObserver((_, self) => (self.disconnect(), drawn()))
               .observe(document.documentElement, { attributeFilter: ["data-updates"] });
-            Page.change(values);
+            State.set(values);
           });
           for (let i = 0; i < 25; i++) {
             await change(i % 2 ? { focus: "traces" } : { focus: "surface", plot: "heatmap" });

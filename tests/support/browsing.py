@@ -4,7 +4,7 @@ import shutil
 import time
 from contextlib import contextmanager
 
-LAPTOP, PROJECTOR, PHONE = (1440, 900), (1280, 720), (390, 844)
+LAPTOP, PROJECTOR, PHONE = (1440, 900), (1280, 720), (390, 660)
 CHROMIUM = next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
@@ -14,6 +14,12 @@ STUB_DRAW_CALLS = """
 for (const kind of [WebGLRenderingContext, WebGL2RenderingContext]) {
   kind.prototype.drawArrays = kind.prototype.drawElements = kind.prototype.clear = () => {};
 }
+"""
+# For the tests' own scripts: `$`, `$$`, and `await load("page/state.js")` for a module of the page.
+SHORTHANDS = """
+window.$$ = (selector, root = document) => [...root.querySelectorAll(selector)];
+window.$ = (selector, root = document) => root.querySelector(selector);
+window.load = (name) => import(new URL(`../${name}`, $("script[type=module]").src));
 """
 
 
@@ -37,8 +43,12 @@ def updating(page):
     settle(page)
 
 
+def unfold(page):
+    page.click("[data-action=unfold]")
+
+
 def type_value(page, key, value):
-    field = page.locator(f"[data-param={key}] :is(input[type=text], input:not([type]), textarea)")
+    field = page.locator(f"[data-param={key}] .typed")
     field.first.fill(str(value))
     field.first.blur()
 

@@ -24,8 +24,8 @@ def label_ends(
     places = low + (high - low) * (np.clip(bases, 0, 1 - steps[-1]) + steps)
     at, xref = (1, f"{cell.x} domain") if x is None else (x, cell.x)
     # Until a slide's answer they stand as a key, since their order would give it away.
-    key = {name: 0.92 - step for (name, _, _), step in zip(ends, steps.tolist(), strict=True)}
+    key = [name for name, _, _ in ends]
     for (name, colour, _), y in zip(ranked, places.tolist(), strict=True):
-        at_first = {"y": key[name], "yref": f"{cell.y} domain"}
+        at_first = {"y": 1, "yref": f"{cell.y} domain", "yshift": -8 - 14 * key.index(name)}
         bold = f"<b>{name}</b>"
         cell.label(at, y, bold, colour, xref=xref, xanchor="left", xshift=2, at_first=at_first)

@@ -10,7 +10,7 @@ from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.playback import by_frame, revealed, scaled
 
 # The raster hangs below zero on the histogram's own axis, and is this deep next to its height.
-_DEPTH = 1.0
+_DEPTH = 0.6
 
 
 def spike_axis(top_rate: float, title: str = "") -> Axis:
@@ -28,6 +28,7 @@ def draw_spikes(
     bin_seconds: float,
     top_rate: float,
     rastered: int | None = None,
+    colour: str = palette.INK,
     shade: float = 0.85,
 ) -> None:
     """`edges` bound the bins. `conditions` is one condition of `spikes`, or one for each frame.
@@ -40,6 +41,7 @@ def draw_spikes(
     counts = by_frame(np.concatenate([table, table[:, -1:]], axis=1), rows)
     rate = scaled(counts, 1 / (sweeps * bin_seconds))
     cell.line(edges, rate, palette.INK, "spikes/s", width=0.6, shape="hv", fill=shade)
+    cell.figure.data[-1]["fillcolor"] = palette.translucent(colour, shade)
     rastered = rastered or sweeps
     shown, row = spikes.sweep < rastered, _DEPTH * top_rate / rastered
     times = edges[0] + spikes.position[shown] * (edges[1] - edges[0])

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from pydantic.fields import FieldInfo
+
 from dopascope.parameters import declaration
 from dopascope_app import lessons, query
 from dopascope_app.course import Course
 from dopascope_app.figures import palette
 from dopascope_app.lesson import AnyLesson, Panel, Preset
 from dopascope_app.pages.dialogs import typeset
+from dopascope_app.routes import files
 
 
 def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
@@ -20,14 +23,15 @@ def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
         "title": lesson.title,
         "parameters": list(lesson.parameters.model_fields),
         "defaults": query.read(lesson, {}).spelled(),
-        "fields": {key: declaration(field) for key, field in lesson.fields.items()},
+        "fields": {key: _field(field) for key, field in lesson.fields.items()},
         "panels": [_panel(panel) for panel in lesson.panels],
         "editor": lesson.editor and lesson.editor.name,
         "mainPanel": next(panel.name for panel in lesson.panels if panel.height),
         "presets": [_preset(lesson, preset) for preset in lesson.presets],
-        "before": _doorway(course[order[place - 1]], -1) if place else None,
-        "after": _doorway(course[order[place + 1]], 0) if place + 1 < len(order) else None,
+        "before": _slide(course[order[place - 1]], -1) if place else None,
+        "after": _slide(course[order[place + 1]], 0) if place + 1 < len(order) else None,
         "look": {"template": palette.TEMPLATE, "dark": palette.DARK},
+        "viewModules": [name.rpartition("/")[2] for name in files.modules("view")],
     }
 
 
@@ -42,11 +46,12 @@ def opening_state(lesson: AnyLesson, values: dict[str, str]) -> dict[str, Any]:
 
 def _panel(panel: Panel[Any, Any]) -> dict[str, Any]:
     details = panel.details and {"title": panel.details.title, "html": typeset(panel.details.text)}
-    return {
-        "name": panel.name,
-        "clickable": panel.click is not None,
-        "details": details,
-    }
+    return {"name": panel.name, "details": details}
+
+
+def _field(field: FieldInfo) -> dict[str, Any]:
+    declared = declaration(field)
+    return {"label": field.title} | {key: declared[key] for key in ("slider", "applies_when")}
 
 
 def _preset(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, Any]:
@@ -54,9 +59,11 @@ def _preset(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, Any]:
         "key": preset.key,
         "panel": preset.panel,
         "control": preset.control,
+        "extra": preset.extra,
         "values": query.preset_values(lesson, preset),
     }
 
 
-def _doorway(lesson: AnyLesson, index: int) -> str:
-    return f"{lesson.slug}?{query.write(query.preset_values(lesson, lesson.presets[index]))}"
+def _slide(lesson: AnyLesson, index: int) -> str:
+    preset = [each for each in lesson.presets if not each.extra][index]
+    return f"{lesson.slug}?{query.write(query.preset_values(lesson, preset))}"

@@ -1,4 +1,4 @@
-"""A control for each parameter, from its declaration. `controls.js` keeps their values."""
+"""A control for each parameter, from its declaration. The page's scripts keep their values."""
 
 from functools import partial
 from typing import Any
@@ -10,7 +10,6 @@ from dash.development.base_component import Component
 from dopascope.parameters import declaration
 from dopascope_app.lesson import AnyLesson, Editor, Window
 
-_TYPING_PAUSE_MS = 350
 _SLIDER = {
     "updatemode": "drag",
     "size": "sm",
@@ -40,30 +39,38 @@ def control(lesson: AnyLesson, item: str | Window, place: str = "side") -> Compo
         kind, parts = "choice", [label, _choice(item, place, name, declared["options"])]
     elif declared["slider"]:
         slider = dmc.Slider(id=_id("slider", item, place), thumbLabel=name, **_SLIDER)
-        kind, parts = "number", [label, _typed(item, place, name), slider]
+        kind, parts = "number", [label, _typed(item, name), slider]
     elif declared["options"] == {} or (field.annotation is int and place != "side"):
         menu = _menu(id=_id("list", item, place), size="xs", **attributes(aria_label=name))
         kind, parts = "choice list", [label, menu]
     else:
-        kind, parts = "text", [label, _typed(item, place, name)]
+        kind, parts = "text", [label, _typed(item, name)]
     return html.Div(parts, className=f"control {kind}", **attributes(data_param=item))
 
 
 def editor(lesson: AnyLesson, spec: Editor) -> Component:
-    field = lesson.fields[spec.name]
-    box = dmc.Textarea(
-        id=_id("typed", spec.name, "editor"),
-        label=field.title,
-        debounce=120,
-        autosize=True,
-        minRows=1,
-        maxRows=6,
-        spellCheck=False,
-    )
+    name = str(lesson.fields[spec.name].title)
     mistake = html.Pre(id="editor-error", role="alert")
     key = html.Dl([html.Div([html.Dt(mark), html.Dd(meaning)]) for mark, meaning in spec.key])
-    typing = html.Div([box, mistake], className="typing", **attributes(data_param=spec.name))
+    parts = [html.Span(name, className="label"), _typed(spec.name, name), mistake]
+    typing = html.Div(parts, className="typing", **attributes(data_param=spec.name))
     return html.Section([typing, key], className="editor card")
+
+
+def chooser(lesson: AnyLesson) -> Component:
+    main, extra = (
+        [{"value": each.key, "label": each.name} for each in lesson.presets if each.extra == group]
+        for group in (False, True)
+    )
+    menu: Component = _menu(
+        id=_id("choice", "preset", "side"),
+        data=[*main, {"group": "More experiments", "items": extra}] if extra else main,
+        placeholder="Choose an experiment",
+        maxDropdownHeight=440,
+        size="xs",
+        **attributes(aria_label="Experiment"),
+    )
+    return menu
 
 
 def _id(kind: str, key: str, place: str) -> dict[str, str]:
@@ -82,18 +89,9 @@ def _label(name: str, declared: dict[str, Any], about: str | None) -> Component:
     return html.Span([name, *symbol, *unit], className="label", title=about)
 
 
-def _typed(key: str, place: str, name: str) -> Component:
-    # A number input would turn a typed 1e-3 into 13; the server reads the text instead.
-    field: Component = dmc.TextInput(
-        id=_id("typed", key, place),
-        debounce=_TYPING_PAUSE_MS,
-        size="xs",
-        className="typed",
-        autoComplete="off",
-        spellCheck=False,
-        **attributes(aria_label=name),
-    )
-    return field
+def _typed(key: str, name: str) -> Component:
+    """`fields.js` puts a field here. Dash would report its text too late for a link to have it."""
+    return html.Div(**attributes(data_field=key, data_label=name))
 
 
 def _choice(key: str, place: str, name: str, options: dict[str, str]) -> Component:
@@ -115,11 +113,11 @@ def _window(lesson: AnyLesson, window: Window) -> Component:
         thumbToLabel=end.title,
         **_SLIDER,
     )
-    rest = [_typed(window.end, "side", str(end.title)), slider]
+    rest = [_typed(window.end, str(end.title)), slider]
     return html.Div(
         [
             _label(window.label, declaration(start), None),
-            _typed(window.start, "side", str(start.title)),
+            _typed(window.start, str(start.title)),
             html.Div(rest, className="window-end", **attributes(data_param=window.end)),
         ],
         className="control window",

@@ -13,7 +13,7 @@ from dopascope_app.pages.widgets import button, icon_button
 _KEYS = (
     ("Space", "Play or pause"),
     ("← →", "Step back or forward"),
-    ("Page Down, Page Up", "Next or previous experiment, while presenting"),
+    ("Page Down, Page Up", "On a slide: question, play, answer, next slide; or back"),
     ("A, B or .", "Show or hide the answer"),
     ("V", "Next panel"),
     ("C", "Pin this run to compare, or unpin it"),
@@ -61,6 +61,7 @@ def _share() -> list[Component]:
     copies = [button("Copy link", "copy"), button("Copy code to embed", "embed")]
     return [
         html.P(loopback, id="loopback", className="notice"),
+        html.P(id="share-caveat", className="notice", role="status"),
         html.Div(id="qr"),
         html.P(id="link"),
         html.Div(copies, className="row"),
@@ -79,6 +80,7 @@ def _export(lesson: AnyLesson) -> list[Component]:
         for p in lesson.panels
     ]
     return [
+        html.P(id="export-caveat", className="notice", role="status"),
         *pictures,
         row("Every number, with its parameters", save("csv", "CSV"), save("json", "JSON")),
         row("Code that reproduces the run", save("py", "Python")),

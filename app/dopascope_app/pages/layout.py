@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import dash_mantine_components as dmc
 from dash import html
 from dash.development.base_component import Component
 
@@ -10,16 +9,15 @@ from dopascope_app import lessons
 from dopascope_app.course import Course
 from dopascope_app.lesson import AnyLesson, Panel, View, Window
 from dopascope_app.pages import dialogs
-from dopascope_app.pages.controls import attributes, control, editor
+from dopascope_app.pages.controls import attributes, chooser, control, editor
 from dopascope_app.pages.widgets import button, icon_button
 
 
 def page(lesson: AnyLesson, course: Course, workbench: Component | None) -> list[Component]:
     """`workbench` stands above the panels, for a page that takes files."""
     above = [editor(lesson, lesson.editor)] if lesson.editor else []
-    stage = [
+    main = [
         _toolbar(lesson),
-        html.Div(id="notices", role="status"),
         *above,
         *([workbench] if workbench else []),
         html.Div([_panel(lesson, panel) for panel in lesson.panels], id="panels"),
@@ -29,7 +27,7 @@ def page(lesson: AnyLesson, course: Course, workbench: Component | None) -> list
     return [
         _masthead(lesson, course),
         side,
-        html.Main(stage, className="stage"),
+        html.Main(main),
         *dialogs.build(lesson),
     ]
 
@@ -64,29 +62,21 @@ def _masthead(lesson: AnyLesson, course: Course) -> Component:
 
 
 def _experiment(lesson: AnyLesson) -> Component:
-    choices = [{"value": preset.key, "label": preset.name} for preset in lesson.presets]
-    chooser = dmc.Select(
-        id={"prop": "value", "kind": "preset", "key": "preset", "at": "side"},
-        data=choices,
-        placeholder="Choose an experiment",
-        allowDeselect=False,
-        maxDropdownHeight=440,
-        size="xs",
-        **attributes(aria_label="Experiment"),
-    )
     stepper = [
         icon_button("previous", "Previous experiment"),
-        chooser,
+        chooser(lesson),
         icon_button("next", "Next experiment"),
     ]
     return html.Section(
         [
             html.H1(lesson.question),
             html.Div(stepper, className="chooser"),
-            html.P(id="about"),
             html.P(id="question"),
+            html.P(id="departure"),
+            button("Show answer", "reveal", hidden=True),
+            button("Reset", "reset", "Back to the experiment's own settings", hidden=True),
             html.P(id="answer", **attributes(aria_live="polite")),
-            html.Div([button("Show answer", "reveal"), button("Reset", "reset")], className="row"),
+            html.P(id="about"),
         ],
         className="experiment",
     )
@@ -103,7 +93,10 @@ def _controls(lesson: AnyLesson) -> Component:
         [
             html.Div(id="player"),
             html.Div([control(lesson, item) for item in lesson.controls], className="main"),
-            html.Details([html.Summary("More parameters"), *folded], className="more"),
+            html.P(id="folded"),
+            button("More parameters", "unfold", **attributes(aria_expanded="false")),
+            html.Div(folded, className="more"),
+            html.Div(id="notices", role="status"),
         ],
         className="controls",
         **attributes(aria_label="Parameters"),
@@ -130,7 +123,7 @@ def _panel(lesson: AnyLesson, panel: Panel[Any, Any]) -> Component:
             html.Div(className="blocks"),
             html.P(className="caption"),
         ],
-        className="panel card preview" if previews else "panel card",
+        className="panel card" + " preview" * bool(previews) + " clickable" * bool(panel.click),
         style={"--width": panel.width, "--height": panel.height},
         **attributes(data_panel=panel.name),
     )

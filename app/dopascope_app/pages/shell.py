@@ -38,6 +38,8 @@ _PAGE = """<!DOCTYPE html>
 <script id="lesson" type="application/json">{lesson}</script>
 {scripts}
 """
+_SCRIPT, _MODULE = '<script defer src="{}"></script>', '<script type="module" src="{}"></script>'
+_PRELOAD = '<link rel="modulepreload" href="{}">'
 _NOT_FOUND = """<!DOCTYPE html><html lang="en"><meta name="viewport" content="width=device-width">
 <title>Dopascope</title><p>There is no such page. The lessons are {}.</p></html>"""
 # Inline, since Chromium asks for a linked icon again whenever the address changes.
@@ -65,8 +67,10 @@ def install(
     with server.test_request_context():
         dash.index()
         server.register_blueprint(files.blueprint(release, _dash_scripts(dash)))
-    names = ("plotly.js", "view.js", "page.js", "dash.js")
-    scripts = [f'<script defer src="{files.address(name, release)}"></script>' for name in names]
+    # Naming every module saves a round trip for each level of imports.
+    tags = [(_PRELOAD, name) for name in (*files.modules("view"), *files.modules("page"))]
+    tags += [(_SCRIPT, "plotly.js"), (_MODULE, "js/page/main.js"), (_SCRIPT, "dash.js")]
+    scripts = [tag.format(files.address(name, release)) for tag, name in tags]
     heads = {
         slug: _PAGE.format(
             title=escape(lesson.title),

@@ -1,8 +1,7 @@
 """Scripts and styles, compressed once however many visitors ask."""
 
 import gzip
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 
 from flask import Blueprint, Response, abort
@@ -11,17 +10,20 @@ from dopascope_app.release import ASSETS
 from dopascope_app.routes.responses import FOREVER, send
 
 
-def _joined(pattern: str) -> bytes:
-    return b"\n".join(path.read_bytes() for path in sorted(ASSETS.glob(pattern)))
+def modules(folder: str = "") -> list[str]:
+    """The scripts in a folder of `js`. Those of `view` also run inside an exported file."""
+    paths = sorted((ASSETS / "js" / folder).rglob("*.js"))
+    return [path.relative_to(ASSETS).as_posix() for path in paths]
 
 
-# `view.js` draws and plays, and also runs inside an exported file. `page.js` needs the server.
-_FILES: dict[str, Callable[[], bytes]] = {
-    "plotly.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes,
-    "view.js": partial(_joined, "js/view/*.js"),
-    "page.js": partial(_joined, "js/*.js"),
-    "style.css": partial(_joined, "css/*.css"),
-}
+def _contents() -> dict[str, bytes]:
+    return {
+        "plotly.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
+        "style.css": b"\n".join(path.read_bytes() for path in sorted(ASSETS.glob("css/*.css"))),
+        **{name: (ASSETS / name).read_bytes() for name in modules()},
+    }
+
+
 _MIMETYPES = {"js": "text/javascript", "css": "text/css"}
 
 
@@ -37,10 +39,10 @@ def address(name: str, release: str) -> str:
 
 def blueprint(release: str, dash_scripts: bytes) -> Blueprint:
     routes = Blueprint("files", __name__)
-    packed = {name: _packed(read()) for name, read in _FILES.items()}
-    packed["dash.js"] = _packed(dash_scripts)
+    contents = _contents() | {"dash.js": dash_scripts}
+    packed = {name: _packed(content) for name, content in contents.items()}
 
-    @routes.get(f"/{address('<name>', '<asked_release>')}")
+    @routes.get(f"/{address('<path:name>', '<asked_release>')}")
     def file(asked_release: str, name: str) -> Response:
         if name not in packed:
             abort(404)

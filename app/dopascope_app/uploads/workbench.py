@@ -61,7 +61,11 @@ def build() -> Component:
         ],
         id="upload",
         className="card",
-        **attributes(data_settings=to_json(settings).decode(), aria_label="Your recording"),
+        **attributes(
+            data_module="upload.js",
+            data_settings=to_json(settings).decode(),
+            aria_label="Your recording",
+        ),
     )
 
 

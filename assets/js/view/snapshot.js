@@ -1,16 +1,21 @@
 // Starts an exported HTML file, which carries one live response and has no server.
-function openSnapshot() {
-  const { look, body, trial, cameras } = embedded("snapshot");
-  const { panels, timeline } = Wire.decode(Uint8Array.from(atob(body), (c) => c.charCodeAt(0)).buffer);
-  for (const { name, figure, twin } of Object.values(panels)) {
-    if (figure?.layout.scene) figure.layout.scene.camera = cameras[name];
-    if (twin?.layout.scene) twin.layout.scene.camera = cameras[`${name}-pinned`];
-  }
-  Look.configure(look);
-  Stage.start();
-  Player.start();
-  Player.choose(trial);
-  Stage.load(panels);
-  Player.load(timeline);
-  addEventListener("keydown", (event) => Player.press(event) && event.preventDefault());
-}
+import { embedded } from "./dom.js";
+import * as Keyboard from "./keyboard.js";
+import * as Look from "./look.js";
+import * as Panels from "./panels.js";
+import * as Player from "./player.js";
+import { cameras } from "./viewpoint.js";
+import { decode } from "./wire.js";
+
+/** @type {Record<string, () => void>} */
+const KEYS = { " ": Player.toggle, ArrowLeft: () => Player.step(-1), ArrowRight: () => Player.step(1) };
+
+const saved = embedded("snapshot");
+for (const [name, camera] of saved.cameras) cameras.set(name, camera);
+Look.configure(saved.look);
+Panels.start();
+Player.start({ moved: () => Panels.show() });
+Player.place(saved.trial);
+Panels.load(decode(Uint8Array.from(atob(saved.body), (c) => c.charCodeAt(0)).buffer));
+Panels.show();
+Keyboard.listen((key) => KEYS[key]);

@@ -9,15 +9,16 @@ from dopascope.readout import Readout, Spikes, draw_spikes
 from dopascope_app.figures import palette, spikes, thinning
 from dopascope_app.figures.axes import extent, hidden, level_axis, round_up
 from dopascope_app.figures.grid import Figure, Values
-from dopascope_app.figures.playback import Moving, frame_number, text
+from dopascope_app.figures.playback import Moving, by_frame, frame_number, text
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.td.signals import ShownRun
 from dopascope_app.lessons.td.view import TDView
 
 # The model's time has no unit, so the schematic takes any trial to last this long.
 _TRIAL_SECONDS = 2.5
-_SWEEPS, _MOST_BINS = 20, 52
-_READOUT = Readout(baseline=5, gain=4, kernel_time=0.07)
+_SWEEPS, _RASTERED, _MOST_BINS = 100, 12, 52
+# A burst of a few times the baseline, so that one axis shows both it and a pause.
+_READOUT = Readout(baseline=6, gain=0.9, negative_scale=1, kernel_time=0.07)
 # Larger rewards are scaled down to this, as no neuron fires without bound.
 _LARGEST_REWARD = 4
 
@@ -48,6 +49,9 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         for cell, event in product((model, neuron), (cue, outcome) if row else (outcome,)):
             cell.event(event.start, event.end, event.colour)
         model.line(time, delta, palette.DELTA, "δ", fill=0.14)
+        # Behind the histogram, this shows only where firing falls below its baseline.
+        base = _READOUT.baseline
+        neuron.area(edges[[0, 0, -1, -1]], [0, base, base, 0], palette.VALUE)
         spikes.draw_spikes(
             neuron,
             fired,
@@ -56,9 +60,16 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
             sweeps=_SWEEPS,
             bin_seconds=seconds,
             top_rate=top_rate,
+            rastered=_RASTERED,
+            colour=palette.AXIS,
+            shade=1,
         )
+    pauses = (run.change_when_due < -abs(params.reward_total) / 2).astype(np.int64)
+    middle = (outcome.start + outcome.end) / 2 + params.time_step
+    neuron.label(middle, base, by_frame(["", "pause"], pauses), palette.VALUE, yanchor="bottom")
     caption = text(
-        "Omitting the reward on trial {0} gives a total δ of {1}; spikes are simulated from δ.",
+        "Omitting the reward on trial {0} gives a total δ of {1} "
+        "(spikes: simulated from δ; blue: below baseline).",
         frame_number(),
         run.reading(run.change_when_due),
     )

@@ -1,0 +1,133 @@
+// The one truth about the view: every key with its value as a link spells it, and what was last drawn.
+import { element, embedded, pick } from "../view/dom.js";
+import { small } from "../view/screen.js";
+
+// These change nothing that the server draws.
+const LOCAL = ["trial", "present", "stage", "theme"];
+
+/** @type {Lesson} */
+export const lesson = embedded("lesson");
+/** @type {{values: Values, notices: string[]}} */
+export const opening = embedded("opening");
+
+/** What the visitor asked for, the latest change last. */
+let wanted = { ...opening.values };
+/** The last values known to be valid, which a refused one falls back to. */
+let valid = { ...wanted };
+/**
+ * What the server used in place of a value, with that value. Keeping both lets a time return to
+ * its place when the step that displaced it does.
+ * @type {Record<string, {asked: string, used: string}>}
+ */
+let snapped = {};
+/** @type {Map<string, {text: string, message: string}>} Refused values, until their keys are set again. */
+export const mistakes = new Map();
+/** @type {(Drawn & {body: ArrayBuffer}) | null} */
+export let drawn = null;
+export let hasWebGL = probeWebGL();
+
+/** @type {(() => void)[]} */
+const listeners = [];
+/** @param {() => void} listener is called after every change */
+export const subscribe = (listener) => listeners.push(listener);
+export const notify = () => listeners.forEach((listener) => listener());
+
+function probeWebGL() {
+  const context = element("canvas").getContext("webgl");
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  return Boolean(context);
+}
+
+export function checkWebGL() {
+  hasWebGL = probeWebGL();
+  notify();
+}
+
+/** @param {string} key */
+export const get = (key) => (snapped[key]?.asked === wanted[key] ? snapped[key]?.used : wanted[key]);
+/** @param {string} key */
+export const isValid = (key) => valid[key] === wanted[key];
+export const preset = () => lesson.presets.find(({ key }) => key === wanted.preset);
+export const presenting = () => wanted.present === "true";
+export const trial = () => (wanted.trial ? Number(wanted.trial) : null);
+
+/** How much of the run shows. The dashboard always shows all of it. */
+export const stage = () => /** @type {Stage} */ (presenting() ? wanted.stage || "question" : "answer");
+
+export function plot() {
+  if (!hasWebGL) return "heatmap";
+  return wanted.plot !== "auto" ? wanted.plot : small.matches ? "heatmap" : "surface";
+}
+
+export const showsOnePanel = () => presenting() || small.matches;
+export const focus = () => wanted.focus || (showsOnePanel() ? preset()?.panel || lesson.mainPanel : "");
+
+/** @param {Values} changes */
+export function set(changes) {
+  for (const key in changes) {
+    delete wanted[key];
+    wanted[key] = changes[key];
+    mistakes.delete(key);
+  }
+  notify();
+}
+
+/** @param {Values} values every key, known to be valid */
+export function replace(values) {
+  [wanted, valid, snapped] = [{ ...values }, { ...values }, {}];
+  mistakes.clear();
+  notify();
+}
+
+/** @returns {Values} */
+export const request = () => ({ ...wanted, ...pick(lesson.defaults, LOCAL), plot: plot(), focus: focus() });
+
+/** @type {(asked: Values, response: Drawn, body: ArrayBuffer) => void} */
+export function accept(asked, response, body) {
+  valid = { ...asked, ...response.clicked };
+  snapped = Object.fromEntries(Object.entries(response.snapped).map(([key, used]) => [key, { asked: valid[key], used }]));
+  drawn = { ...response, body };
+  set(response.clicked);
+}
+
+/**
+ * Falls back from the value that the server refused, so that everything else still works.
+ * False if no change is to blame.
+ * @type {(asked: Values, key: string | undefined, message: string) => boolean}
+ */
+export function refuse(asked, key, message) {
+  const changed = Object.keys(asked).filter(
+    (each) => asked[each] !== valid[each] && ![...LOCAL, "plot", "focus", "preset"].includes(each),
+  );
+  // A rule about two keys may name the one that did not move.
+  const culprit = changed.find((each) => each === key) ?? changed.findLast((each) => each !== "pin") ?? changed[0];
+  if (!culprit) return false;
+  const pinned = new URLSearchParams(wanted.pin);
+  // It was pinned while its refusal was on the way.
+  if (pinned.get(culprit) === asked[culprit]) wanted.pin = spell({ ...Object.fromEntries(pinned), [culprit]: valid[culprit] });
+  if (wanted[culprit] === asked[culprit]) {
+    wanted[culprit] = valid[culprit];
+    mistakes.set(culprit, { text: asked[culprit], message });
+  }
+  notify();
+  return true;
+}
+
+/**
+ * Every parameter, and the view keys that are not at their defaults, in the lesson's order.
+ * @param {Values} values
+ */
+export function spell(values) {
+  const keys = Object.keys(lesson.defaults).filter(
+    (key) => key in values && (lesson.parameters.includes(key) || values[key] !== lesson.defaults[key]),
+  );
+  return String(new URLSearchParams(pick(values, keys))).replace(/%2C/g, ",").replace(/%3A/g, ":");
+}
+
+/** @param {string[]} keys */
+const inUse = (keys) => Object.fromEntries(keys.map((key) => [key, get(key)]));
+export const parameters = () => spell(inUse(lesson.parameters));
+
+/** @param {Values} changes */
+export const link = (changes = {}) =>
+  new URL(`${lesson.slug}?${spell({ ...inUse(Object.keys(wanted)), ...changes })}`, location.href).href;

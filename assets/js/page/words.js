@@ -1,0 +1,47 @@
+// What the page says: the question and its answer, and whatever is amiss.
+import { $, root, setText } from "../view/dom.js";
+import * as Live from "./live.js";
+import { say } from "./notices.js";
+import * as State from "./state.js";
+import { lesson } from "./state.js";
+
+export function show() {
+  showExperiment();
+  showTrouble();
+  const { notices, warning, comparison } = State.drawn ?? {};
+  say("snapped", notices);
+  say("warning", State.stage() === "answer" ? warning : "");
+  say("pin", comparison?.summary, { tone: "calm", action: { label: "Unpin", run: () => State.set({ pin: "" }) } });
+}
+
+function showExperiment() {
+  const { question = "", answer = "", about = "", departure = "" } = State.drawn ?? {};
+  const revealed = State.get("stage") === "answer";
+  setText($("#question"), question);
+  setText($("#departure"), departure);
+  setText($("#answer"), revealed ? answer : "");
+  setText($("#about"), revealed ? about : "");
+  const [reveal, reset] = [$("[data-action=reveal]"), $("[data-action=reset]")];
+  setText(reveal, `${revealed ? "Hide" : "Show"} ${answer || about ? "answer" : "result"}`);
+  reveal.hidden = !(answer || about || State.presenting());
+  const own = State.preset()?.values ?? lesson.defaults;
+  reset.hidden = !State.mistakes.size && lesson.parameters.every((key) => own[key] === State.get(key));
+}
+
+function showTrouble() {
+  const inEditor = State.mistakes.get(lesson.editor ?? "");
+  if (lesson.editor) setText($("#editor-error"), inEditor?.message ?? "");
+  const others = [...State.mistakes].filter(([key]) => key !== lesson.editor);
+  const kept = others.length === 1 ? State.get(others[0][0]) : "";
+  const keep = () => (others.forEach(([key]) => State.mistakes.delete(key)), State.notify());
+  const action = { label: /^[\d.e-]{1,8}$/.test(kept) ? `Keep ${kept}` : "Undo", run: keep };
+  say("refused", others.map(([, { message }]) => message), { tone: "error", action });
+  say("server", Live.trouble, { tone: "error" });
+  root.classList.toggle("stale", Boolean(inEditor) || (Boolean(Live.trouble) && !Live.isCurrent()));
+}
+
+/** What to tell someone who takes a link or a file away, if it is not all that they asked for. */
+export function caveat() {
+  const labels = [...State.mistakes.keys()].map((key) => `“${lesson.fields[key].label}”`).join(" and ");
+  return labels && `This has the last valid ${labels}, as the figures do. What you typed there has a mistake.`;
+}
