@@ -36,7 +36,7 @@ def visit(browser, site):
         viewport = dict(zip(("width", "height"), size, strict=True))
         context = using.new_context(viewport=viewport, has_touch=min(size) < 400, **options)
         page = context.new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         page.add_init_script(browsing.SHORTHANDS)
         if not draw:
             page.add_init_script(browsing.STUB_DRAW_CALLS)

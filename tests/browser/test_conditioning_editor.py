@@ -12,7 +12,7 @@ def test_the_timeline_follows_the_editor_and_outlives_a_mistake(visit):
     before = browsing.traces(page, "weights")
 
     browsing.type_value(page, "design", "10A(US")
-    expect(mistake).to_contain_text("end the trial with +")
+    expect(mistake).to_contain_text("close the name with )")
     assert mistake.text_content().endswith("10A(US\n   ^")
     assert browsing.traces(page, "weights") == before
 

@@ -203,6 +203,7 @@ def test_markup_in_a_preset_stays_text(visit, tmp_path):
 
 def test_a_slide_drops_the_last_ones_pin_and_a_question_about_another_design(visit):
     page = visit("conditioning?preset=blocking&present=1", browsing.PROJECTOR)
+    page.keyboard.press("a")
     for key in ("c", "PageDown"):
         with updating(page):
             page.keyboard.press(key)

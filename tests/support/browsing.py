@@ -5,9 +5,9 @@ import time
 from contextlib import contextmanager
 
 LAPTOP, PROJECTOR, PHONE = (1440, 900), (1280, 720), (390, 660)
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
+# The shell opens a page in a fraction of the full browser's time.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 
 # Without a GPU, software rendering would take all the time that is being measured.
 STUB_DRAW_CALLS = """
