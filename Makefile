@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BUNDLE := assets/fetched/plotly-cartesian.min.js
 
-.PHONY: run test lint benchmark pins
+.PHONY: run test lint benchmark bundle pins
 
-run: .venv/installed
+run: .venv/installed bundle
 	$(BIN)/dopascope serve --open
 
-test: .venv/installed-dev
+test: .venv/installed-dev bundle
 	$(BIN)/pytest
 
 lint: .venv/installed-dev node_modules/installed
@@ -17,8 +18,14 @@ lint: .venv/installed-dev node_modules/installed
 	npx --no eslint assets/js
 	npx --no tsc
 
-benchmark: .venv/installed-dev
+benchmark: .venv/installed-dev bundle
 	$(BIN)/python -m benchmarks
+
+# Plotly without 3D, for phones. Without npm, pages use the whole of it from the Python package.
+bundle: $(if $(shell command -v npm),$(BUNDLE))
+
+$(BUNDLE): package-lock.json
+	-npm run --silent bundle
 
 pins: .venv/installed-dev
 	$(BIN)/uv pip compile pyproject.toml --extra redis --universal --python-version 3.11 \

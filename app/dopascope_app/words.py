@@ -1,6 +1,6 @@
 """What a page says about its settings. A preset's words show only while they are true of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -27,8 +27,7 @@ class Words:
 def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
     if preset is None:
         return Words()
-    kind: Any = type(run.params)
-    own = _parameters(kind, query.write(preset.values))
+    own = _parameters(type(run.params), query.write(preset.values))
     changed = differences(own, run.params)
     if departures := [key for key in changed if key not in preset.free]:
         return Words(departure=f"Changed from “{preset.name}”: {listed(run.params, departures)}.")
@@ -79,6 +78,8 @@ def _worded(field: FieldInfo, value: str) -> str:
     return f"{short} {declared['unit']}".strip()
 
 
-@lru_cache(256)
-def _parameters(kind: type[ParameterSet], link: str) -> ParameterSet:
+def _read(kind: type[ParameterSet], link: str) -> ParameterSet:
     return kind(**{k: v for k, v in query.split(link).items() if k in kind.model_fields})
+
+
+_parameters: Callable[[type[ParameterSet], str], ParameterSet] = lru_cache(256)(_read)

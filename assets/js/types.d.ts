@@ -69,7 +69,7 @@ interface Lesson {
   parameters: string[];
   defaults: Values;
   fields: Record<string, Field>;
-  panels: { name: string; details: { title: string; html: string } | null }[];
+  panels: { name: string; solid: boolean; onDashboard: boolean; details: { title: string; html: string } | null }[];
   editor: string | null;
   mainPanel: string;
   presets: Preset[];
@@ -79,8 +79,13 @@ interface Lesson {
   look: { template: Json; dark: Values };
   /** The modules that an exported file needs. */
   viewModules: string[];
-  layout: Json;
+  /** Addresses of plotly.js: with flat charts alone, where the host has that bundle, and whole. */
+  plotly: { flat: string; whole: string };
+  takesFiles: boolean;
+  widgets: Json[];
 }
 
+declare const React: Json;
+declare const ReactDOM: Json;
 declare const Plotly: Json;
 declare var dash_clientside: Json;

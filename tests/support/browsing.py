@@ -30,7 +30,9 @@ def launch(playwright, *flags):
 
 def settle(page):
     """Wait until the figures and the address have caught up with the controls."""
-    page.wait_for_selector("html[data-updates] #panels[aria-busy=false]", state="attached")
+    page.wait_for_selector(
+        "html[data-updates][data-ready] #panels[aria-busy=false]", state="attached"
+    )
     page.wait_for_timeout(450)
 
 

@@ -26,22 +26,21 @@ def attributes(**named: object) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items()}
 
 
-def control(lesson: AnyLesson, item: str | Window, place: str = "side") -> Component:
-    """`place` tells apart the controls of a key that has several."""
+def control(lesson: AnyLesson, item: str | Window, *, in_panel: bool = False) -> Component:
     if isinstance(item, Window):
         return _window(lesson, item)
     field = lesson.fields[item]
     declared, name = declaration(field), str(field.title)
     label = _label(name, declared, field.description)
     if field.annotation is bool:
-        kind, parts = "switch", [dmc.Switch(id=_id("switch", item, place), label=name, size="sm")]
+        kind, parts = "switch", [dmc.Switch(id=_id("switch", item), label=name, size="sm")]
     elif declared["options"]:
-        kind, parts = "choice", [label, _choice(item, place, name, declared["options"])]
+        kind, parts = "choice", [label, _choice(item, name, declared["options"])]
     elif declared["slider"]:
-        slider = dmc.Slider(id=_id("slider", item, place), thumbLabel=name, **_SLIDER)
+        slider = dmc.Slider(id=_id("slider", item), thumbLabel=name, **_SLIDER)
         kind, parts = "number", [label, _typed(item, name), slider]
-    elif declared["options"] == {} or (field.annotation is int and place != "side"):
-        menu = _menu(id=_id("list", item, place), size="xs", **attributes(aria_label=name))
+    elif declared["options"] == {} or (field.annotation is int and in_panel):
+        menu = _menu(id=_id("list", item), size="xs", **attributes(aria_label=name))
         kind, parts = "choice list", [label, menu]
     else:
         kind, parts = "text", [label, _typed(item, name)]
@@ -63,7 +62,7 @@ def chooser(lesson: AnyLesson) -> Component:
         for group in (False, True)
     )
     menu: Component = _menu(
-        id=_id("choice", "preset", "side"),
+        id=_id("choice", "preset"),
         data=[*main, {"group": "More experiments", "items": extra}] if extra else main,
         placeholder="Choose an experiment",
         maxDropdownHeight=440,
@@ -73,14 +72,9 @@ def chooser(lesson: AnyLesson) -> Component:
     return menu
 
 
-def _id(kind: str, key: str, place: str) -> dict[str, str]:
+def _id(kind: str, key: str) -> dict[str, str]:
     # A switch reports through `checked`, every other control through `value`.
-    return {
-        "prop": "checked" if kind == "switch" else "value",
-        "kind": kind,
-        "key": key,
-        "at": place,
-    }
+    return {"prop": "checked" if kind == "switch" else "value", "kind": kind, "key": key}
 
 
 def _label(name: str, declared: dict[str, Any], about: str | None) -> Component:
@@ -94,12 +88,12 @@ def _typed(key: str, name: str) -> Component:
     return html.Div(**attributes(data_field=key, data_label=name))
 
 
-def _choice(key: str, place: str, name: str, options: dict[str, str]) -> Component:
+def _choice(key: str, name: str, options: dict[str, str]) -> Component:
     data = [{"value": value, "label": label} for value, label in options.items()]
     short = len("".join(options.values())) + 3 * len(options) <= _LONGEST_SEGMENTS
     widget = dmc.SegmentedControl if short else _menu
     chosen: Component = widget(
-        id=_id("choice", key, place), data=data, size="xs", **attributes(aria_label=name)
+        id=_id("choice", key), data=data, size="xs", **attributes(aria_label=name)
     )
     return chosen
 
@@ -107,7 +101,7 @@ def _choice(key: str, place: str, name: str, options: dict[str, str]) -> Compone
 def _window(lesson: AnyLesson, window: Window) -> Component:
     start, end = (lesson.fields[key] for key in (window.start, window.end))
     slider = dmc.RangeSlider(
-        id=_id("window", f"{window.start},{window.end}", "side"),
+        id=_id("window", f"{window.start},{window.end}"),
         minRange=0,
         thumbFromLabel=start.title,
         thumbToLabel=end.title,

@@ -112,7 +112,7 @@ def _toolbar(lesson: AnyLesson) -> Component:
 def _panel(lesson: AnyLesson, panel: Panel[Any, Any]) -> Component:
     keys = (*panel.options, *(["plot"] if panel.flat_name else []))
     previews = lesson.editor and lesson.editor.name == panel.name
-    tools = [control(lesson, key, panel.name) for key in keys]
+    tools = [control(lesson, key, in_panel=True) for key in keys]
     if panel.details:
         tools.append(button(panel.details.title, "details", **attributes(data_value=panel.name)))
     enlarge = icon_button("enlarge", f"Enlarge: {panel.title}", **attributes(data_value=panel.name))

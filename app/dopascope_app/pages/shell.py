@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import dash_mantine_components as dmc
 import orjson
-from dash import ALL, ClientsideFunction, Dash, Input, Output, html
+from dash import ALL, ClientsideFunction, Dash, Input, Output
 from dash.development.base_component import Component
 from flask import Flask, Response, abort, redirect
 from werkzeug import Response as WerkzeugResponse
@@ -16,7 +16,9 @@ from werkzeug import Response as WerkzeugResponse
 from dopascope_app import lessons, query
 from dopascope_app.course import Course
 from dopascope_app.figures import palette
+from dopascope_app.lesson import AnyLesson
 from dopascope_app.pages import boot, layout
+from dopascope_app.pages.markup import Markup
 from dopascope_app.release import ASSETS
 from dopascope_app.routes import files
 from dopascope_app.routes.data import query_values
@@ -29,24 +31,25 @@ _PAGE = """<!DOCTYPE html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title} · Dopascope</title>
 <link rel="icon" href="{icon}">
-<link rel="stylesheet" href="{style}">
+<link rel="stylesheet" href="{static}style.css">
+<link rel="preload" as="script" href="{plotly}" media="(max-width: 760px), (max-height: 500px)">
+<script type="module" src="{static}js/page/main.js"></script>
+{modules}
 </head>
 <body>
 <noscript>Dopascope needs JavaScript to draw its figures.</noscript>
-<div id="react-entry-point"><div class="_dash-loading">Loading Dopascope…</div></div>
+<div id="page">{page}</div>
+<div id="react-entry-point"></div>
 {config}
 <script id="lesson" type="application/json">{lesson}</script>
-{scripts}
 """
-_SCRIPT, _MODULE = '<script defer src="{}"></script>', '<script type="module" src="{}"></script>'
-_PRELOAD = '<link rel="modulepreload" href="{}">'
 _NOT_FOUND = """<!DOCTYPE html><html lang="en"><meta name="viewport" content="width=device-width">
 <title>Dopascope</title><p>There is no such page. The lessons are {}.</p></html>"""
 # Inline, since Chromium asks for a linked icon again whenever the address changes.
 _ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_bytes())
 _OPENING = b'<script id="opening" type="application/json">%b</script>\n</body>\n</html>\n'
-# 126 kB of Dash's own scripts serve components and browsers that these pages do not use.
-_UNUSED_SCRIPTS = re.compile(r"/(dcc|dash_table)/|/polyfill@")
+# These of Dash's own scripts serve components and browsers that these pages do not use.
+_UNUSED_SCRIPTS = re.compile(r"/(dcc|html|dash_table)/|/polyfill@")
 
 
 class _Dash(Dash):
@@ -67,22 +70,8 @@ def install(
     with server.test_request_context():
         dash.index()
         server.register_blueprint(files.blueprint(release, _dash_scripts(dash)))
-    # Naming every module saves a round trip for each level of imports.
-    tags = [(_PRELOAD, name) for name in (*files.modules("view"), *files.modules("page"))]
-    tags += [(_SCRIPT, "plotly.js"), (_MODULE, "js/page/main.js"), (_SCRIPT, "dash.js")]
-    scripts = [tag.format(files.address(name, release)) for tag, name in tags]
     heads = {
-        slug: _PAGE.format(
-            title=escape(lesson.title),
-            icon=_ICON,
-            style=files.address("style.css", release),
-            config=dash.parts["config"],
-            scripts="\n".join(scripts),
-            lesson=_embed(
-                boot.describe(lesson, course)
-                | {"release": release, "layout": layout.page(lesson, course, workbenches.get(slug))}
-            ).decode(),
-        ).encode()
+        slug: _head(lesson, course, release, dash.parts["config"], workbenches.get(slug))
         for slug, lesson in course.items()
     }
 
@@ -98,6 +87,33 @@ def install(
             server.view_functions[endpoint] = page
         elif endpoint.startswith(("/_dash-update", "/_dash-component", "_dash_assets")):
             server.view_functions[endpoint] = lambda **_: abort(404)
+
+
+def _head(
+    lesson: AnyLesson, course: Course, release: str, config: str, workbench: Component | None
+) -> bytes:
+    """All of a lesson's page that is the same for every link."""
+    static = files.address("", release)
+    page = Markup(lesson.slug, layout.page(lesson, course, workbench))
+    plotly = {kind: static + name for kind, name in files.plotly_bundles().items()}
+    described = boot.describe(lesson, course) | {
+        "release": release,
+        "plotly": plotly,
+        "takesFiles": workbench is not None,
+        "widgets": page.widgets,
+    }
+    # Naming every module saves a round trip for each level of imports.
+    modules = (*files.modules("view"), *files.modules("page"))
+    return _PAGE.format(
+        title=escape(lesson.title),
+        icon=_ICON,
+        static=static,
+        plotly=plotly["flat"],
+        modules="\n".join(f'<link rel="modulepreload" href="{static}{name}">' for name in modules),
+        page=page.html,
+        config=config,
+        lesson=_embed(described).decode(),
+    ).encode()
 
 
 def _wrong_address(course: Course, path: str, prefix: str) -> WerkzeugResponse:
@@ -121,9 +137,9 @@ def _dash(server: Flask, prefix: str) -> _Dash:
         add_log_handler=False,
     )
     theme = {"fontFamily": palette.FONT, "defaultRadius": "md", "respectReducedMotion": True}
-    dash.layout = dmc.MantineProvider(html.Div(id="page"), id="provider", theme=theme)
+    dash.layout = dmc.MantineProvider(dmc.Box(id="widgets"), id="provider", theme=theme)
     dash.clientside_callback(
-        ClientsideFunction("page", "mount"), Output("page", "children"), Input("page", "id")
+        ClientsideFunction("page", "mount"), Output("widgets", "children"), Input("widgets", "id")
     )
     for prop in ("value", "checked"):
         controls = Input({"prop": prop, "kind": ALL, "key": ALL, "at": ALL}, prop)
@@ -148,5 +164,4 @@ def _dash_scripts(dash: _Dash) -> bytes:
 
 def _embed(value: object) -> bytes:
     """JSON that cannot close its script element."""
-    encoded = orjson.dumps(value, default=lambda component: component.to_plotly_json())
-    return encoded.replace(b"<", b"\\u003c")
+    return orjson.dumps(value).replace(b"<", b"\\u003c")

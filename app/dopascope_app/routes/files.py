@@ -9,6 +9,8 @@ from flask import Blueprint, Response, abort
 from dopascope_app.release import ASSETS
 from dopascope_app.routes.responses import FOREVER, send
 
+_FLAT_PLOTLY = "fetched/plotly-cartesian.min.js"
+
 
 def modules(folder: str = "") -> list[str]:
     """The scripts in a folder of `js`. Those of `view` also run inside an exported file."""
@@ -16,11 +18,20 @@ def modules(folder: str = "") -> list[str]:
     return [path.relative_to(ASSETS).as_posix() for path in paths]
 
 
+def plotly_bundles() -> dict[str, str]:
+    """`make run` and the container fetch a bundle without 3D; pip alone installs the whole."""
+    return {
+        "flat": _FLAT_PLOTLY if (ASSETS / _FLAT_PLOTLY).exists() else "plotly.js",
+        "whole": "plotly.js",
+    }
+
+
 def _contents() -> dict[str, bytes]:
+    fetched = {*plotly_bundles().values()} - {"plotly.js"}
     return {
         "plotly.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
         "style.css": b"\n".join(path.read_bytes() for path in sorted(ASSETS.glob("css/*.css"))),
-        **{name: (ASSETS / name).read_bytes() for name in modules()},
+        **{name: (ASSETS / name).read_bytes() for name in (*modules(), *fetched)},
     }
 
 

@@ -6,6 +6,7 @@ import * as Player from "../view/player.js";
 import * as Controls from "./controls.js";
 import * as Export from "./export.js";
 import * as Live from "./live.js";
+import * as Navigation from "./navigation.js";
 import * as Share from "./share.js";
 import * as Slides from "./slides.js";
 import * as State from "./state.js";
@@ -77,9 +78,12 @@ function pin() {
   State.set({ pin: State.get("pin") ? "" : State.parameters() });
 }
 
-/** @param {string} key */
+/** @type {(key: string) => (() => unknown) | undefined} */
 function actionFor(key) {
   const dialog = $("dialog[open]");
+  const { arriving } = Navigation;
+  // A key pressed between two lessons is meant for the second.
+  if (arriving && key in KEYS) return () => arriving.then(() => actionFor(key)?.());
   if (!dialog) return KEYS[key];
   if (key === "q" && dialog.id === "share-dialog") return closeDialog;
   // The lecture goes on from behind a QR code.
@@ -92,7 +96,11 @@ function clicked(event) {
   const button = /** @type {HTMLElement | null} */ (targetOf(event).closest("[data-action]"));
   if (button) BUTTONS[button.dataset.action ?? ""]?.(button.dataset.value ?? "", button);
   const link = /** @type {HTMLAnchorElement | null} */ (targetOf(event).closest(".masthead a, .blocks a"));
-  if (link) link.href = Slides.inStyle(link.href);
+  if (!link) return;
+  link.href = Slides.inStyle(link.href);
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  Navigation.go(link.href);
 }
 
 /**

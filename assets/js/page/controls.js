@@ -2,6 +2,7 @@
 import { $, $$, setText } from "../view/dom.js";
 import * as State from "./state.js";
 import { lesson } from "./state.js";
+import * as Widgets from "./widgets.js";
 
 /**
  * `props` are those that Dash is known to have; `reach` is how far a slider has been stretched.
@@ -10,21 +11,17 @@ import { lesson } from "./state.js";
  */
 const controls = new Map();
 
-/**
- * Gives the controls of a layout their first values, before Dash draws it.
- * @param {Json} node
- */
-export function prepare(node) {
-  if (Array.isArray(node)) node.forEach(prepare);
-  if (!node?.props) return;
-  const { id, children } = node.props;
-  if (id?.prop) {
+/** This lesson's widgets with their first values, for Dash to draw. */
+export function prepared() {
+  controls.clear();
+  return lesson.widgets.map((widget) => {
+    const { id } = widget.props;
     const control = { id, props: {}, reach: [] };
-    Object.assign(node.props, (control.props = propsFor(control)));
+    control.props = propsFor(control);
     // Dash spells an object id with its keys in order.
     controls.set(JSON.stringify(id, Object.keys(id).sort()), control);
-  }
-  prepare(children);
+    return { ...widget, props: { ...widget.props, ...control.props } };
+  });
 }
 
 /** @param {string} key */
@@ -34,7 +31,7 @@ const labelsFor = (key) => Object.values(State.drawn?.panels ?? {}).find((panel)
 function propsFor(control) {
   const { kind, key } = control.id;
   if (kind === "switch") return { checked: State.get(key) === "true" };
-  if (key === "plot") return { value: State.plot(), disabled: !State.hasWebGL };
+  if (key === "plot") return { value: State.plot(), disabled: !State.hasWebGL() };
   if (kind === "choice") return { value: State.get(key) || (key === "preset" ? null : "") };
   if (kind !== "list") return sliderProps(control);
   const data = labelsFor(key).map((label, i) => ({ value: String(i + 1), label }));
@@ -70,13 +67,13 @@ const applies = (key) =>
   );
 
 export function show() {
-  for (const control of controls.values()) {
+  for (const control of Widgets.ready ? controls.values() : []) {
     const changes = Object.entries(propsFor(control)).filter(
       ([prop, value]) => JSON.stringify(value) !== JSON.stringify(control.props[prop]),
     );
     if (!changes.length) continue;
     Object.assign(control.props, Object.fromEntries(changes));
-    dash_clientside.set_props(control.id, Object.fromEntries(changes));
+    Widgets.set(control.id, Object.fromEntries(changes));
   }
   for (const wrapper of $$(".control[data-param]")) {
     const key = wrapper.dataset.param ?? "";

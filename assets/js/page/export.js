@@ -1,5 +1,6 @@
 // Files to take away.
 import { $, $$, element, setText } from "../view/dom.js";
+import { hasSurface } from "../view/library.js";
 import { cameras } from "../view/viewpoint.js";
 import * as Live from "./live.js";
 import * as Pictures from "./pictures.js";
@@ -69,8 +70,10 @@ async function importMap() {
 }
 
 /** @param {Drawn & {body: ArrayBuffer}} drawn */
-async function snapshot({ body, comparison, warning }) {
-  const [style, plotly, modules] = await Promise.all([read("style.css"), read("plotly.js"), importMap()]);
+async function snapshot(drawn) {
+  const { body, comparison, warning } = drawn;
+  const library = fetch(lesson.plotly[hasSurface(drawn) ? "whole" : "flat"]).then((file) => file.text());
+  const [style, plotly, modules] = await Promise.all([read("style.css"), library, importMap()]);
   const encoded = btoa(Array.from(new Uint8Array(body), (byte) => String.fromCharCode(byte)).join(""));
   const saved = { look: lesson.look, body: encoded, trial: State.trial(), cameras: [...cameras] };
   const panels = /** @type {HTMLElement} */ ($("#panels").cloneNode(true));

@@ -26,14 +26,16 @@ export function start() {
     };
     place.replaceChildren(input);
   }
-  addEventListener("resize", () => inputs().forEach(grow));
 }
+
+export const fit = () => inputs().forEach(grow);
+addEventListener("resize", fit);
 
 /** @returns {Input[]} */
 const inputs = () => $$("[data-field] > .typed");
 
 /** @param {Input} input */
-export function grow(input) {
+function grow(input) {
   if (!input.matches("textarea")) return;
   input.style.height = "";
   input.style.height = `${input.scrollHeight + 2}px`;

@@ -1,6 +1,7 @@
 // Keeps one request in flight, and the latest values win. Dash's own callbacks drop every
 // response that a newer call has overtaken, so on a slow network a drag would never repaint.
 import { $ } from "../view/dom.js";
+import { hasSurface, loadPlotly } from "../view/library.js";
 import { isDragging } from "../view/panels.js";
 import { decode } from "../view/wire.js";
 import * as State from "./state.js";
@@ -45,8 +46,16 @@ export function useTransport(replacement) {
   update();
 }
 
+for (const type of ["online", "pointerup", "pointercancel"]) addEventListener(type, () => update());
+
+/** On each lesson's page. */
 export function start() {
-  for (const type of ["online", "pointerup", "pointercancel"]) addEventListener(type, () => update());
+  askedQuery = drawnQuery = trouble = "";
+  clicks.length = 0;
+  const focus = State.focus();
+  const expected = lesson.panels.filter(({ name, onDashboard }) => (focus ? name === focus : onDashboard));
+  // Plotly travels with the first response, and `send` reports it if it fails.
+  loadPlotly(lesson.plotly, expected.some(({ solid }) => solid) && State.plot() === "surface").catch(() => {});
 }
 
 /** Whether the figures are those of the settings. */
@@ -67,11 +76,14 @@ export async function update() {
   if (inFlight || (slow && isDragging()) || (query === askedQuery && !clicks.length)) return;
   clearTimeout(retry);
   [inFlight, askedQuery, $("#panels").ariaBusy] = [true, query, "true"];
-  const [clicked, sent] = [clicks[0], performance.now()];
+  const [clicked, sent, askedOf] = [clicks[0], performance.now(), lesson];
   const outcome = await send(clicked ? `${query}&click=${clicked}` : query);
   slow = Boolean(outcome.response?.heavy) && performance.now() - sent > SLOW_MS;
   trouble = "";
-  if (outcome.retry) {
+  if (askedOf !== lesson) {
+    inFlight = false;
+    update();
+  } else if (outcome.retry) {
     trouble = `${outcome.error} Your settings are kept, and the page keeps trying.`;
     // The page is told first, or its own call to `update` would ask again at once.
     State.notify();
@@ -115,7 +127,9 @@ async function send(query) {
     }
     if (response.ok) {
       const body = await response.arrayBuffer();
-      return { body, response: decode(body) };
+      const drawn = decode(body);
+      await loadPlotly(lesson.plotly, hasSurface(drawn));
+      return { body, response: drawn };
     }
     const reason = await response.json().catch(() => ({}));
     if (REFUSALS.includes(response.status)) return { error: TOO_LONG, ...reason };

@@ -8,14 +8,18 @@ import * as Actions from "./actions.js";
 import * as Controls from "./controls.js";
 import * as Fields from "./fields.js";
 import * as Live from "./live.js";
+import * as Navigation from "./navigation.js";
 import { say } from "./notices.js";
 import * as Slides from "./slides.js";
 import * as State from "./state.js";
 import { lesson } from "./state.js";
+import * as Widgets from "./widgets.js";
 import * as Words from "./words.js";
 
+const WIDGETS_WAIT_MS = 6000;
+
 // Replacing keeps Back to one press, and Safari refuses more than a few calls a second.
-const writeAddress = debounced(() => history.replaceState(null, "", State.link()), 350);
+const writeAddress = debounced(() => Navigation.arriving || history.replaceState(null, "", State.link()), 350);
 
 /** @type {Map<() => void, unknown[]>} */
 const lastInputs = new Map();
@@ -34,11 +38,11 @@ function render() {
   // The next request travels while this response is being drawn.
   Live.update();
   const style = [State.get("theme"), State.presenting(), upright.matches].join();
-  whenChanged(showStyle, style);
+  whenChanged(showStyle, style, Widgets.ready);
   Player.place(State.trial(), State.stage() === "question");
   whenChanged(loadPanels, State.drawn);
   const settings = [State.link({ trial: "" }), State.focus(), State.plot(), JSON.stringify([...State.mistakes])];
-  whenChanged(showSettings, State.drawn, Live.trouble, style, ...settings);
+  whenChanged(showSettings, State.drawn, Live.trouble, Widgets.ready, style, ...settings);
   whenChanged(showPanels, State.drawn, State.stage(), Player.position(), Player.isPlaying(), style);
   writeAddress();
 }
@@ -46,8 +50,8 @@ function render() {
 function showStyle() {
   root.dataset.theme = State.get("theme");
   root.classList.toggle("present", State.presenting());
-  setTimeout(() => dash_clientside.set_props("provider", { forceColorScheme: State.get("theme") }));
-  $$("textarea").forEach((editor) => Fields.grow(/** @type {HTMLTextAreaElement} */ (editor)));
+  if (Widgets.ready) Widgets.set("provider", { forceColorScheme: State.get("theme") });
+  Fields.fit();
 }
 
 function loadPanels() {
@@ -81,34 +85,48 @@ function bringTabIntoView() {
   if (tab) tabs.scrollLeft = tab.offsetLeft - tabs.offsetLeft - (tabs.clientWidth - tab.clientWidth) / 2;
 }
 
-async function start() {
-  while (!$("#panels")) await new Promise((resolve) => setTimeout(resolve, 10));
+/** @param {Json[]} triggered */
+function widgetChanged(triggered) {
+  const changes = Widgets.ready ? Controls.read(triggered) : {};
+  if (changes.preset) Slides.choose(changes.preset);
+  else if (Object.keys(changes).length) State.set(changes);
+}
+
+async function enter() {
+  lastInputs.clear();
   Panels.start(State.checkWebGL);
   Player.start({ moved: Slides.moved, toggle: Slides.play });
   Fields.start();
-  Actions.start();
+  Slides.start();
   Live.start();
   say("link", State.opening.notices);
-  for (const screen of [small, upright]) screen.onchange = State.notify;
-  State.subscribe(render);
-  render();
+  State.notify();
+  const entered = lesson;
+  // The first figure comes before all else, unless it is slow to arrive.
+  await Promise.race([Live.settled(), new Promise((resolve) => setTimeout(resolve, WIDGETS_WAIT_MS))]);
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  if (entered !== lesson) return;
+  Widgets.mount(Controls.prepared, widgetChanged);
   // A part that only some pages have names its own module.
   for (const part of $$("[data-module]")) (await import(`../${part.dataset.module}`)).start();
 }
 
-// Dash calls these two; pages/shell.py says when.
-const page = {
-  mount() {
-    Look.configure(lesson.look);
-    Controls.prepare(lesson.layout);
-    showStyle();
-    start();
-    return lesson.layout;
-  },
-  changed() {
-    const changes = Controls.read(dash_clientside.callback_context.triggered);
-    if (changes.preset) Slides.choose(changes.preset);
-    else if (Object.keys(changes).length) State.set(changes);
-  },
-};
-window.dash_clientside = { ...window.dash_clientside, page };
+/** @param {Document} arrived */
+function replacePage(arrived) {
+  Player.pause();
+  Panels.stop();
+  Widgets.leave();
+  Fields.abandon();
+  State.enter(arrived);
+  document.title = arrived.title;
+  $("#page").replaceWith($("#page", arrived));
+  scrollTo(0, 0);
+  enter();
+}
+
+Look.configure(lesson.look);
+Actions.start();
+Navigation.start(replacePage);
+for (const screen of [small, upright]) screen.onchange = State.notify;
+State.subscribe(render);
+enter();

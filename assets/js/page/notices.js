@@ -1,7 +1,7 @@
 // Messages beside the controls, where they move no figure. Each source replaces its own message.
 import { $, element } from "../view/dom.js";
 
-/** @type {Map<string, {text: string, notice: HTMLElement}>} */
+/** @type {Map<string, {text: string, notice: HTMLElement, place: HTMLElement}>} */
 const shown = new Map();
 
 /**
@@ -13,7 +13,7 @@ const shown = new Map();
 export function say(source, messages, { tone = "", action } = {}) {
   const texts = [messages ?? []].flat().filter(Boolean);
   const text = [...texts, action?.label].join();
-  if (texts.length && shown.get(source)?.text === text) return;
+  if (texts.length && shown.get(source)?.text === text && shown.get(source)?.place === $("#notices")) return;
   shown.get(source)?.notice.remove();
   shown.delete(source);
   if (!texts.length) return;
@@ -24,6 +24,6 @@ export function say(source, messages, { tone = "", action } = {}) {
     : element("button", { className: "icon dismiss", ariaLabel: "Dismiss", onclick: () => notice.remove() });
   notice.dataset.notice = source;
   notice.append(button);
-  shown.set(source, { text, notice });
+  shown.set(source, { text, notice, place: $("#notices") });
   $("#notices").append(notice);
 }

@@ -3,6 +3,7 @@ import * as Panels from "../view/panels.js";
 import * as Player from "../view/player.js";
 import * as Fields from "./fields.js";
 import * as Live from "./live.js";
+import { go } from "./navigation.js";
 import * as State from "./state.js";
 import { lesson } from "./state.js";
 
@@ -10,7 +11,12 @@ import { lesson } from "./state.js";
 const KEPT = ["present", "theme", "plot", "pin"];
 
 /** The trial that a slide plays to and shows its answer at; none is the end. */
-let keyTrial = (State.stage() === "play" ? State.preset()?.values.trial : State.get("trial")) ?? "";
+let keyTrial = "";
+
+/** On each lesson's page. */
+export function start() {
+  keyTrial = (State.stage() === "play" ? State.preset()?.values.trial : State.get("trial")) ?? "";
+}
 
 /** @param {Values} values */
 function open(values) {
@@ -38,7 +44,7 @@ export function walk(by) {
   // A new slide starts clean.
   if (next) return open(State.showsOnePanel() ? { pin: "", focus: "", ...next.values } : next.values);
   const neighbour = by > 0 ? lesson.after : lesson.before;
-  if (neighbour) location.assign(inStyle(neighbour));
+  if (neighbour) go(inStyle(neighbour));
 }
 
 /**

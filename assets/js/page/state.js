@@ -6,9 +6,9 @@ import { small } from "../view/screen.js";
 const LOCAL = ["trial", "present", "stage", "theme"];
 
 /** @type {Lesson} */
-export const lesson = embedded("lesson");
+export let lesson = embedded("lesson");
 /** @type {{values: Values, notices: string[]}} */
-export const opening = embedded("opening");
+export let opening = embedded("opening");
 
 /** What the visitor asked for, the latest change last. */
 let wanted = { ...opening.values };
@@ -24,7 +24,8 @@ let snapped = {};
 export const mistakes = new Map();
 /** @type {(Drawn & {body: ArrayBuffer}) | null} */
 export let drawn = null;
-export let hasWebGL = probeWebGL();
+/** @type {boolean | undefined} Asking takes a phone some time, and it seldom needs to know. */
+let webGL;
 
 /** @type {(() => void)[]} */
 const listeners = [];
@@ -32,15 +33,23 @@ const listeners = [];
 export const subscribe = (listener) => listeners.push(listener);
 export const notify = () => listeners.forEach((listener) => listener());
 
-function probeWebGL() {
+export function hasWebGL() {
+  if (webGL !== undefined) return webGL;
   const context = element("canvas").getContext("webgl");
   context?.getExtension("WEBGL_lose_context")?.loseContext();
-  return Boolean(context);
+  return (webGL = Boolean(context));
 }
 
 export function checkWebGL() {
-  hasWebGL = probeWebGL();
+  webGL = undefined;
   notify();
+}
+
+/** @param {Document} page another lesson's, which has just taken this one's place */
+export function enter(page) {
+  [lesson, opening, drawn] = [embedded("lesson", page), embedded("opening", page), null];
+  [wanted, valid, snapped] = [{ ...opening.values }, { ...opening.values }, {}];
+  mistakes.clear();
 }
 
 /** @param {string} key */
@@ -55,8 +64,8 @@ export const trial = () => (wanted.trial ? Number(wanted.trial) : null);
 export const stage = () => /** @type {Stage} */ (presenting() ? wanted.stage || "question" : "answer");
 
 export function plot() {
-  if (!hasWebGL) return "heatmap";
-  return wanted.plot !== "auto" ? wanted.plot : small.matches ? "heatmap" : "surface";
+  const solid = wanted.plot === "surface" || (wanted.plot === "auto" && !small.matches);
+  return solid && hasWebGL() ? "surface" : "heatmap";
 }
 
 export const showsOnePanel = () => presenting() || small.matches;

@@ -63,5 +63,5 @@ export const pick = (values, keys) => Object.fromEntries(keys.map((key) => [key,
 /** @param {Json} value */
 export const isRecord = (value) => value?.constructor === Object;
 
-/** @param {string} id */
-export const embedded = (id) => JSON.parse($(`#${id}`).textContent ?? "");
+/** @type {(id: string, page?: Document) => Json} */
+export const embedded = (id, page = document) => JSON.parse($(`#${id}`, page).textContent ?? "");

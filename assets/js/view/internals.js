@@ -27,11 +27,11 @@ export function turn(plot, { eye, center, up }) {
 
 /**
  * Browsers allow few WebGL contexts, and free them late unless told to.
- * @param {Plot} plot
+ * @type {(plot: Plot, library: Json) => void}
  */
-export function purge(plot) {
+export function purge(plot, library) {
   const context = sceneOf(plot)?.glplot?.gl;
-  Plotly.purge(plot);
+  library.purge(plot);
   context?.getExtension("WEBGL_lose_context")?.loseContext();
 }
 

@@ -13,11 +13,16 @@ const PRESENT_SCALE = 1.85;
 const STILL_AFTER_MS = 250;
 
 /** @type {Pick<Drawn, "panels" | "timeline" | "comparison">} */
-let drawn = { panels: {}, timeline: null, comparison: null };
+const NOTHING = { panels: {}, timeline: null, comparison: null };
+let drawn = NOTHING;
 /** @type {Stage} */
 let stage = "answer";
 let dragging = false;
 const outOfSight = new WeakSet();
+const sight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) outOfSight[isIntersecting ? "delete" : "add"](target);
+});
+const sizes = new ResizeObserver(() => settleSoon());
 
 const sections = () => $$("[data-panel]");
 /** @type {(section: HTMLElement) => Panel | undefined} */
@@ -34,10 +39,6 @@ export const canPlay = () =>
 
 /** @param {() => void} [contextLost] is called when the browser takes a surface's WebGL context away */
 export function start(contextLost) {
-  const sight = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) outOfSight[isIntersecting ? "delete" : "add"](target);
-  });
-  const sizes = new ResizeObserver(settleSoon);
   for (const section of sections()) {
     sight.observe(section);
     sizes.observe($(".plots", section));
@@ -46,6 +47,14 @@ export function start(contextLost) {
     section.addEventListener("webglcontextlost", lost, true);
   }
   for (const type of ["pointerdown", "pointerup", "pointercancel"]) addEventListener(type, grip, true);
+}
+
+/** Before the panels leave the page. */
+export function stop() {
+  $$(".plot").forEach(Plot.clear);
+  for (const observer of [sight, sizes]) observer.disconnect();
+  Viewpoint.cameras.clear();
+  drawn = NOTHING;
 }
 
 /** @param {Event} event */

@@ -50,6 +50,7 @@ export function start(given) {
     element("label", {}, unit, counter, total),
     scrubber,
   );
+  timeline = NONE;
 }
 
 /** @param {Timeline | null} next */

@@ -7,7 +7,7 @@ import { touch } from "./screen.js";
 // Plotly takes one tap for a double click, and would rescale the figure under the finger.
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
 
-/** @type {WeakMap<HTMLElement, {figure: Figure, exact: boolean}>} The figure on screen, and whether plotly drew it. */
+/** @type {WeakMap<HTMLElement, {figure: Figure, exact: boolean, library: Json}>} The figure on screen, and whether plotly drew it. */
 const shown = new WeakMap();
 
 /**
@@ -31,11 +31,13 @@ function onScalesOf(before, figure) {
  * @type {(plot: HTMLElement, figure: Figure, how: {exact?: boolean, dragging?: boolean, camera?: Json}) => void}
  */
 export function show(plot, figure, { exact, dragging, camera }) {
+  // The whole of plotly cannot take over what its smaller bundle drew.
+  if (shown.get(plot)?.library !== Plotly) clear(plot);
   const before = shown.get(plot);
   if (before?.exact && Internals.same(before.figure, figure)) return;
   const sketch = before && dragging ? onScalesOf(before.figure, figure) : figure;
   if (before && !exact && Internals.touchUp(plot, before.figure, sketch)) {
-    shown.set(plot, { figure: sketch, exact: false });
+    shown.set(plot, { figure: sketch, exact: false, library: Plotly });
     return;
   }
   // Plotly writes into what it is given, and the next comparison needs the original.
@@ -47,7 +49,7 @@ export function show(plot, figure, { exact, dragging, camera }) {
   if (!layout.scene) Object.assign(layout, { dragmode: zooms && "zoom", uirevision: "kept" });
   // A touch-up changed `plot.data` behind plotly's back.
   layout.datarevision = performance.now();
-  shown.set(plot, { figure, exact: true });
+  shown.set(plot, { figure, exact: true, library: Plotly });
   Plotly.react(plot, data, layout, CONFIG);
 }
 
@@ -65,5 +67,7 @@ export function isZoomed(plot) {
 
 /** @param {HTMLElement} plot */
 export function clear(plot) {
-  if (shown.delete(plot)) Internals.purge(plot);
+  const before = shown.get(plot);
+  if (before) Internals.purge(plot, before.library);
+  shown.delete(plot);
 }
