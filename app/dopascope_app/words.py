@@ -9,6 +9,7 @@ from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterSet, declaration, label
 from dopascope_app import query
+from dopascope_app.figures.blocks import number
 from dopascope_app.lesson import AnyLesson, Preset, Run
 
 _LONGEST_VALUE = 40
@@ -33,6 +34,18 @@ def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
         return Words(departure=f"Changed from “{preset.name}”: {listed(run.params, departures)}.")
     question = preset.question if isinstance(preset.question, str) else preset.question(run)
     return Words(question, preset.answer(run), "" if changed else preset.about)
+
+
+def numbers(run: Run) -> dict[str, str]:
+    """What a slide's text can quote: the run's measures, and its settings by key."""
+    fields, measures = type(run.params).model_fields, run.measures()
+    settings = {
+        key: _worded(fields[key], value, unit=False)
+        for key, value in query.spell_all(run.params).items()
+    }
+    # Rounding error reads as 0, and a small result keeps its digits.
+    quoted = {name: number(round(value, 9)) for name, value in measures.items()}
+    return quoted | {key: value for key, value in settings.items() if key not in quoted}
 
 
 def not_default(lesson: AnyLesson, params: ParameterSet) -> dict[str, str]:
@@ -67,7 +80,7 @@ def applies(field: FieldInfo, params: ParameterSet) -> bool:
     )
 
 
-def _worded(field: FieldInfo, value: str) -> str:
+def _worded(field: FieldInfo, value: str, *, unit: bool = True) -> str:
     declared = declaration(field)
     labels = declared["options"] or {"": "none", "true": "on", "false": "off"}
     if value in labels:
@@ -75,7 +88,7 @@ def _worded(field: FieldInfo, value: str) -> str:
     if field.annotation is float:
         value = f"{float(value):.6g}".replace("-", "−")
     short = value if len(value) <= _LONGEST_VALUE else f"{value[: _LONGEST_VALUE - 1]}…"
-    return f"{short} {declared['unit']}".strip()
+    return f"{short} {declared['unit']}".strip() if unit else short
 
 
 def _read(kind: type[ParameterSet], link: str) -> ParameterSet:
