@@ -14,6 +14,7 @@ def measure_models():
 PARTS = {
     "models": measure_models,
     "calibration": calibration.measure,
+    "recovery": calibration.measure_recovery,
     "released": released.measure,
     "presets": interfaces.measure_presets,
     "sweeps": sweeps.measure,

@@ -12,7 +12,7 @@ from dopascope.parameters import parameter
 from dopascope.recordings import prediction
 from dopascope.recordings.example import EXAMPLE_LABELS, Example, synthetic
 from dopascope.recordings.model import Model
-from dopascope.recordings.recording import UNLABELLED, Recording
+from dopascope.recordings.recording import Recording
 from dopascope.recordings.subject import Subject
 from dopascope.runs import LessonRun
 
@@ -91,18 +91,7 @@ class Run(LessonRun):
 
     @cached_property
     def groups(self) -> dict[str, Ints]:
-        """Each condition's trials. Where only some are rewarded, the others stand apart."""
-        recording, groups = self.subject.recording, {}
-        for condition in sorted(recording.conditions):
-            trials = np.flatnonzero(recording.condition == condition)
-            name = "All trials" if condition == UNLABELLED else condition
-            rewarded = recording.reward[trials] != 0
-            if rewarded.all() or not rewarded.any():
-                groups[name] = trials
-            else:
-                groups[f"{name}, rewarded"] = trials[rewarded]
-                groups[f"{name}, unrewarded"] = trials[~rewarded]
-        return groups
+        return self.subject.recording.groups()
 
     @property
     def warning(self) -> str | None:

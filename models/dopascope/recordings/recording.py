@@ -137,6 +137,20 @@ class Recording:
     def by_subject(self) -> list[Self]:
         return [self.take(self.subject == name) for name in self.subjects]
 
+    def groups(self) -> dict[str, Ints]:
+        """Each condition's trials. Where only some are rewarded, the others stand apart."""
+        groups = {}
+        for condition in sorted(self.conditions):
+            trials = np.flatnonzero(self.condition == condition)
+            name = "All trials" if condition == UNLABELLED else condition
+            rewarded = self.reward[trials] != 0
+            if rewarded.all() or not rewarded.any():
+                groups[name] = trials
+            else:
+                groups[f"{name}, rewarded"] = trials[rewarded]
+                groups[f"{name}, unrewarded"] = trials[~rewarded]
+        return groups
+
     def labels(self, trials: Bools | Ints | slice = slice(None)) -> dict[str, Any]:
         """Whose each trial is, its condition and its outcome, as columns."""
         return {name: getattr(self, name)[trials] for name in _LABELS}

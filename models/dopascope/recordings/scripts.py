@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dopascope.files import Recipe
 from dopascope.parameters import ParameterSet
 from dopascope.recordings.model import Model, Setup
+from dopascope.theories import Theory
 from dopascope.theories.own import SOURCES
 
 
@@ -15,7 +16,7 @@ def fit_script(source: str, setup: Setup, theories: Sequence[str] = ()) -> str:
         "import pandas as pd\n\n"
         f"{imports('recordings', theories)}\n"
         f"{source}\n"
-        f"setup = recordings.Setup({_arguments(setup.setup())})\n"
+        f"setup = recordings.Setup({arguments(setup.setup())})\n"
         f"result = recordings.fit(recording, setup{rivals})\n\n"
         "table = pd.DataFrame(result.to_table())\n"
         "regressor = pd.DataFrame(result.regressor())\n"
@@ -23,26 +24,29 @@ def fit_script(source: str, setup: Setup, theories: Sequence[str] = ()) -> str:
     )
 
 
-def imports(names: str, theories: Sequence[str]) -> str:
+def imports(names: str, theories: Sequence[object]) -> str:
     """The import, and the lines that load any files of the user's own theories."""
     loads = [f"theories.load({each.path!r})\n" for each in SOURCES.values() if theories]
-    return f"from dopascope import {names}{', theories' * bool(loads)}\n" + "\n".join(["", *loads])
+    needed = bool(loads) or any(isinstance(each, Theory) for each in theories)
+    return f"from dopascope import {names}{', theories' * needed}\n" + "\n".join(["", *loads])
 
 
 def run_script(source: str, subject: str, model: Model) -> str:
     """The code that sets the model beside one subject."""
     return (
-        "from dopascope import recordings\n\n"
+        "import dopascope\nfrom dopascope import recordings\n\n"
         f"{source}\n"
-        f"model = recordings.Model({_arguments(model)})\n"
+        f"model = recordings.Model({arguments(model)})\n"
         f"run = recordings.simulate(model, recording.take(recording.subject == {subject!r}))\n"
         'print("R² =", run.r2)  # run.to_table() has every number\n'
+        "figure = dopascope.plot(run)\n"
+        "figure.show()\n"
     )
 
 
 def reading_code(file: str, events: str | None, options: Recipe) -> str:
     return (
-        f"options = recordings.ReadOptions({_arguments(options, exclude_defaults=True)})\n"
+        f"options = recordings.ReadOptions({arguments(options, exclude_defaults=True)})\n"
         f"recording = recordings.read({file!r}, events={events!r}, options=options)"
     )
 
@@ -51,6 +55,6 @@ def example_code(example: str, trials: int, noise: float, seed: int) -> str:
     return f"recording = recordings.synthetic({example!r}, {trials=}, {noise=}, {seed=})"
 
 
-def _arguments(values: ParameterSet, exclude_defaults: bool = False) -> str:
+def arguments(values: ParameterSet, exclude_defaults: bool = False) -> str:
     given = values.model_dump(exclude_defaults=exclude_defaults)
     return ", ".join(f"{key}={value!r}" for key, value in given.items())

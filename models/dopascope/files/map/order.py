@@ -55,7 +55,7 @@ def of_trials(labels: Labels, count: int, reading: Reading) -> Ints:
             returns > 1, sessions + " #" + returns.to_numpy(int).astype(str), sessions
         )
         keys["session"] = labels["session"]
-    keys["session"] = _sessions(keys["session"].to_numpy(str), subject, reading)
+    keys["session"] = of_sessions(keys["session"].to_numpy(str), subject, reading)
     if trial is not None and keys.duplicated().any():
         reading.note("Trial numbers repeat within a session, so trials keep the file's order.")
         trial = None
@@ -80,7 +80,7 @@ def _phases(keys: pd.DataFrame, phase: NDArray[np.str_], reading: Reading) -> In
     return np.asarray(pd.Index(ordered).get_indexer(pd.Index(phase)), np.int64)
 
 
-def _sessions(sessions: NDArray[np.str_], subject: Ints, reading: Reading) -> Floats:
+def of_sessions(sessions: NDArray[np.str_], subject: Ints, reading: Reading) -> Floats:
     """A number that sorts the sessions. Labels with no order of their own keep the file's."""
     as_filed = pd.factorize(pd.MultiIndex.from_arrays([subject, sessions]))[0].astype(np.float64)
     dates = {order: _dates(sessions, order) for order in _DATES}
@@ -101,6 +101,12 @@ def _sessions(sessions: NDArray[np.str_], subject: Ints, reading: Reading) -> Fl
         key: label for key, label in choices("session_order").items() if key in (*readings, "file")
     }
     raise AmbiguityError("session_order", f"How are {listed(sessions)} put in order?", options)
+
+
+def have_an_order(sessions: NDArray[np.str_]) -> bool:
+    """Whether they are numbers or dates."""
+    dated = any(_dates(sessions, order) is not None for order in _DATES)
+    return dated or numbers_in(sessions, signed=True) is not None
 
 
 def numbers_in(labels: NDArray[np.str_], signed: bool) -> Floats | None:

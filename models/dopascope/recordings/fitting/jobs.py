@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from typing import NamedTuple, get_args
+from typing import get_args
 
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.parallel import run_all
+from dopascope.parallel import Progress, counter, run_all
 from dopascope.parameters import ParameterError
 from dopascope.recordings import prediction, timeline
 from dopascope.recordings.fitting.assessment import FOLDS, Baseline, TheoryFit, assess
@@ -24,11 +24,6 @@ from dopascope.representations import Code
 from dopascope.theories import Theory
 
 _FEWEST_TRIALS, _FEWEST_BINS = 2 * FOLDS, 3
-
-
-class Progress(NamedTuple):
-    done: int
-    total: int
 
 
 def fit(
@@ -52,12 +47,7 @@ def fit(
     subjects, left_out = _with_enough_data(
         [Subject.of(each, setup) for each in recording.by_subject()]
     )
-    total, done = len(subjects) * (1 + len(contenders)), itertools.count(1)
-
-    def tick() -> None:
-        progress(Progress(next(done), total))
-
-    progress(Progress(0, total))
+    tick = counter(progress, len(subjects) * (1 + len(contenders)))
     baselines = run_all([partial(Baseline.of, each) for each in subjects], executor, tick)
     jobs = [partial(assess, *pair) for pair in itertools.product(baselines, contenders)]
     results = iter(run_all(jobs, executor, tick))

@@ -14,6 +14,8 @@ from dopascope.recordings.fitting.evidence import beats
 BASELINE = "baseline"
 BASELINE_TITLE = "No learning"
 FEWEST_ANIMALS = 3
+# Searches end a little apart, so a lead counts only above this share of the leader's own gain.
+_SLIGHT = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Ranking:
         ranked = sorted(fits, key=lambda each: -each[0].held_out_r2)
         best, residuals = ranked[0]
         judged = len(residuals) >= ENOUGH_TRIALS
-        tied = [fit.key for fit, other in ranked if not (judged and beats(residuals, other))]
+        least = _SLIGHT * abs(np.sum(baseline.residuals**2 - residuals**2))
+        tied = [fit.key for fit, other in ranked if not (judged and beats(residuals, other, least))]
         return cls(
             {fit.key: fit.held_out_r2 - level for fit, _ in ranked},
             (*tied, *([] if best.finding == "better" else [BASELINE])),
@@ -52,11 +55,11 @@ class Ranking:
 
         def loses(others: Floats | float, level: float) -> bool:
             test = GroupTest.of(best - others)
-            return test.animals >= FEWEST_ANIMALS and test.mean > 0 and test.p < level
+            return test.animals >= FEWEST_ANIMALS and test.mean > _SLIGHT * abs(best.mean()) and test.p < level
 
         # Two-sided at 5% among the theories, and one-sided at 5% in all against the baseline.
         tied = [key for key in ranked if not loses(gains[key], 0.05)]
-        learns = loses(0.0, 0.1 / len(gains)) and best.mean() > 0
+        learns = loses(0.0, 0.1 / len(gains))
         return cls(
             {key: means[key] for key in ranked},
             (*tied, *([] if learns else [BASELINE])),
