@@ -1,6 +1,7 @@
 """A panel as a plotly figure that stands alone: the page's own drawing, at one frame and size."""
 
 import textwrap
+from dataclasses import replace
 from typing import Any
 
 import plotly.graph_objects as go
@@ -40,13 +41,17 @@ def plot(
     flat = {"plot": "heatmap"} if panel and panel == chosen.flat_name else {}
     drawing = chosen.draw(run, lesson.view(**flat | view_keys).fitted_to(run.params))
     frame = _frame(lesson.timeline(run), trial)
+    titled = replace(drawing, title=drawing.title or chosen.title)
+    return standalone(titled, width, height, frame, is_strip=not chosen.height)
 
+
+def standalone(
+    drawing: Drawing, width: int, height: int | None, frame: int = 0, is_strip: bool = False
+) -> go.Figure:
     figure = at_frame(drawing.figure.to_dict(), frame) if drawing.figure else _tables(drawing)
     layout, notes = figure["layout"], _notes(drawing, frame, int((width - 2 * _EDGE) / _LETTER))
     margin = layout["margin"]
-    plot_height = max(
-        layout["meta"]["grid"]["least"], _PLOT_HEIGHT if chosen.height else _STRIP_HEIGHT
-    )
+    plot_height = max(layout["meta"]["grid"]["least"], _STRIP_HEIGHT if is_strip else _PLOT_HEIGHT)
     below = _LINE * len(notes) + _EDGE
     height = height or int(layout.pop("height", plot_height)) + _TITLE + below
     note_shift = {"xshift": _EDGE - margin["l"], "yshift": -margin["b"] - 2}
@@ -58,7 +63,7 @@ def plot(
     font = {"size": 13, "color": palette.MUTED}
     note = {**corner, **note_shift, "text": "<br>".join(notes), "align": "left", "font": font}
     layout["annotations"].append(note)
-    title = {"text": f"<b>{plain(drawing.title or chosen.title)}</b>", "font": {"size": 15}}
+    title = {"text": f"<b>{plain(drawing.title)}</b>", "font": {"size": 15}}
     place = {"x": _EDGE / width, "y": 1 - _EDGE / height, "yanchor": "top"}
     size = {"width": width, "height": height}
     layout |= {"title": title | place, "template": palette.TEMPLATE, "meta": None, **size}

@@ -2,12 +2,12 @@
 
 import click
 
-from dopascope_app.cli import fit, inspect, run, serve, sweep
+from dopascope_app.cli import fit, inspect, run, serve, study, sweep
 
 
 @click.group(
     invoke_without_command=True,
-    commands=[serve.serve, run.run, sweep.sweep, inspect.inspect, fit.fit],
+    commands=[serve.serve, run.run, sweep.sweep, inspect.inspect, fit.fit, study.study],
 )
 @click.version_option(package_name="dopascope")
 @click.pass_context

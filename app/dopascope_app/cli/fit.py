@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dopascope_app.cli.arguments import key_values
+from dopascope_app.cli.arguments import key_values, theories_option
 from dopascope_app.cli.errors import BadInput
 from dopascope_app.cli.recording import recording_command
 from dopascope_app.cli.workers import jobs_option, theory_option, workers
@@ -23,6 +23,7 @@ _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option("--regressor", type=_OUTPUT, help="Write each trial's δ to this CSV file.")
 @click.option("--script", type=_OUTPUT, help="Write Python that repeats the fit to this file.")
 @theory_option
+@theories_option
 @jobs_option
 @click.option(
     "--format",

@@ -61,13 +61,15 @@ def study(
             report.require_usable(out)
         # Starting processes takes longer than reading most studies.
         with workers(jobs or 1, "Reading") as spread:
-            read = dopascope.study.read(paths, given.recipe, given.preparation, days=listed, **spread)
+            read = dopascope.study.read(
+                paths, given.recipe, given.preparation, days=listed, **spread
+            )
         with workers(jobs, "Fitting") as spread:
             result = dopascope.study.analyse(
                 read, given.analysis, theories=theory, setup=given.setup, **spread
             )
         click.echo(exports.to_json(result.to_dict()) if form == "json" else report.text(result))
-        if out:
-            report.save(result, out)
+        if out and (older := report.save(result, out)):
+            click.echo(f"Not from this run, in {out}: {', '.join(older)}.", err=True)
     except ParameterError as error:
         raise BadInput(str(error)) from None

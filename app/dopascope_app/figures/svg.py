@@ -71,14 +71,16 @@ def svg(figure: Figure, width: int, height: int) -> str:
 
 def _marks(trace: Json, x: _Scale, y: _Scale) -> Iterator[str]:
     points = np.column_stack([x.at(trace["x"]), y.at(trace["y"])])
-    known = np.isfinite(points).all(axis=1)
+    known = np.isfinite(points.sum(axis=1))
     if trace.get("mode") == "markers":
         dot = trace["marker"]
         look = f'r="{dot["size"] / 2}" {_paint("fill", dot["color"])}'
         yield from (f'<circle cx="{a:.1f}" cy="{b:.1f}" {look}/>' for a, b in points[known])
     elif known.any():
         moves = np.where(np.append(False, known[:-1]), "L", "M")[known]
-        path = "".join(f"{m}{a:.1f} {b:.1f}" for m, (a, b) in zip(moves, points[known], strict=True))
+        path = "".join(
+            f"{m}{a:.1f} {b:.1f}" for m, (a, b) in zip(moves, points[known], strict=True)
+        )
         if "fillcolor" in trace:
             yield f'<path d="{path}Z" {_paint("fill", trace["fillcolor"])}/>'
             return

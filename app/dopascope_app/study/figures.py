@@ -62,8 +62,12 @@ def _means(result: Result) -> Drawing:
 def _preparation(result: Result) -> Drawing:
     study = result.study
     animal = study.recording.subjects[0]
-    figure = Figure(2 if study.trace else 1, 2, gap=(76, 70), margin=_MARGIN, stack=True, min_row=130)
-    for column, (when, recording) in enumerate({"Before": study.raw, "After": study.recording}.items()):
+    figure = Figure(
+        2 if study.trace else 1, 2, gap=(76, 70), margin=_MARGIN, stack=True, min_row=130
+    )
+    for column, (when, recording) in enumerate(
+        {"Before": study.raw, "After": study.recording}.items()
+    ):
         units, colour = label(recording.units), (palette.INK, palette.DELTA)[column]
         mean, time = recording.take(recording.subject == animal).mean(), recording.time
         x, y = axis((time[0], time[-1]), "time (s)"), axis(span_of(mean), units, pad=0.05)
@@ -118,7 +122,9 @@ def verdict(effect: Effect) -> str:
     if not test.animals:
         return "In no animal do both this column and the response vary."
     if math.isnan(test.p):
-        return f"r = {test.mean:.3f}. A test across animals needs two that differ.".replace("-", "−")
+        return f"r = {test.mean:.3f}. A test across animals needs two that differ.".replace(
+            "-", "−"
+        )
     return (
         f"Mean r = {number(test.mean)} [{number(test.low, 2)}, {number(test.high, 2)}] in "
         f"{test.animals} animals: t({test.animals - 1}) = {number(test.t)}, p = {test.p:.2g}."
@@ -147,7 +153,9 @@ def _theories(fit: Fit) -> Drawing:
     overall = fit.ranking or (Ranking.across(rankings) if rankings[1:] else rankings[0])
     gains = 100 * np.array([[each.gains[key] for each in rankings] for key in overall.gains])
     tests = [GroupTest.of(row) for row in gains]
-    names = [plain(textwrap.shorten(overall.titles[key], 24, placeholder="…")) for key in overall.gains]
+    names = [
+        plain(textwrap.shorten(overall.titles[key], 24, placeholder="…")) for key in overall.gains
+    ]
     figure = Figure(margin=(10, 16, 44, 150), min_row=26 * len(names))
     reach = extent(gains, np.nan_to_num([(test.low, test.high) for test in tests]))
     cell = figure.cell(
@@ -173,7 +181,10 @@ def _mean_line(cell: Cell, x: Floats, mean: Floats, error: Floats) -> None:
 
 def _dots(cell: Cell, x: ArrayLike, y: ArrayLike, animals: list[str], value: str) -> None:
     marker = {"color": palette.translucent(palette.INK, 0.65), "size": 7}
-    hover = {"text": [*map(label, animals)], "hovertemplate": f"%{{text}}: %{{{value}:.3~g}}<extra></extra>"}
+    hover = {
+        "text": [*map(label, animals)],
+        "hovertemplate": f"%{{text}}: %{{{value}:.3~g}}<extra></extra>",
+    }
     cell.add({"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **hover})
 
 

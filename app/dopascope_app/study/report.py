@@ -83,12 +83,15 @@ def _tables(result: Result) -> Iterator[tuple[str, dict[str, Any]]]:
     yield "trials", result.trials
     time, animals, means = result.study.recording.time, result.animals, result.means
     condition, animal, sample = np.indices((len(means), len(animals), time.size)).reshape(3, -1)
-    yield "means", {
-        "condition": np.array(list(means))[condition],
-        "animal": np.array(animals)[animal],
-        "time": time[sample],
-        "signal": np.ravel(list(means.values())),
-    }
+    yield (
+        "means",
+        {
+            "condition": np.array(list(means))[condition],
+            "animal": np.array(animals)[animal],
+            "time": time[sample],
+            "signal": np.ravel(list(means.values())),
+        },
+    )
     if effects := result.effects.values():
         by_animal = {
             key: np.concatenate([getattr(each, key) for each in effects])
@@ -103,13 +106,14 @@ def _tables(result: Result) -> Iterator[tuple[str, dict[str, Any]]]:
         yield "theories", result.fit.theory_table()
 
 
-def save(result: Result, folder: str | os.PathLike[str]) -> None:
-    """A folder that holds anything but an earlier result is refused, so that no data are lost."""
+def save(result: Result, folder: str | os.PathLike[str]) -> list[str]:
+    """Only an earlier result is written over. Returns the names of what else the folder holds."""
     require_usable(Path(folder))
     made = files(result, figures.drawings(result))
     Path(folder).mkdir(parents=True, exist_ok=True)
     for name, content in made.items():
         (Path(folder) / name).write_bytes(content.encode())
+    return sorted(path.name for path in Path(folder).iterdir() if path.name not in made)
 
 
 def require_usable(folder: Path) -> None:

@@ -100,7 +100,9 @@ class Result:
         """The mean across animals at each time, and its standard error."""
         means = self.means[condition]
         mean, count = mean_of(means, 0), np.isfinite(means).sum(axis=0)
-        return mean, np.sqrt(mean_of((means - mean) ** 2, 0) / np.where(count > 1, count - 1, np.nan))
+        return mean, np.sqrt(
+            mean_of((means - mean) ** 2, 0) / np.where(count > 1, count - 1, np.nan)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         effects = {

@@ -27,12 +27,16 @@ def join(
     order = _order(whole, recipe)
     notes = _missing_days(whole)
     if others := len(ready) - max(axes.values()):
-        notes.append(f"{counted(others, 'file')} had another time axis, and went onto the usual one.")
+        notes.append(
+            f"{counted(others, 'file')} had another time axis, and went onto the usual one."
+        )
     return whole.take(order), _stacked(raw, time).take(order), notes
 
 
 def _stacked(parts: Sequence[Recording], time: Floats) -> Recording:
-    labels = {key: np.concatenate([getattr(p, key) for p in parts]) for key in parts[0].labels()}
+    labels: dict[str, Any] = {
+        key: np.concatenate([getattr(p, key) for p in parts]) for key in parts[0].labels()
+    }
     names = dict.fromkeys(name for part in parts for name in part.columns)
     return replace(
         parts[0],

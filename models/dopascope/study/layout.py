@@ -123,12 +123,11 @@ def _by_habit(paths: Sequence[str]) -> dict[str, tuple[str, str]]:
     stems = {path: str(PurePosixPath(path).with_suffix("")) for path in paths}
     dated: dict[str, str] = {}
     for expression in _DAYS:
-        found = {path: expression.findall(stem) for path, stem in stems.items()}
-        found = {path: days[-1] for path, days in found.items() if days}
+        found = {path: days[-1] for path in paths if (days := expression.findall(stems[path]))}
         # A date that all paths share is the folder's, unless nothing else is a day.
-        if 2 * len(found) > len(paths) and (not dated or len(set(dated.values())) == 1):
-            if not dated or len(set(found.values())) > 1:
-                dated = found
+        is_better = not dated or len(set(dated.values())) == 1 < len(set(found.values()))
+        if is_better and 2 * len(found) > len(paths):
+            dated = found
     parts = {path: _parts(stem, dated.get(path, "")) for path, stem in stems.items()}
     shared = set.intersection(*({*parts[path][0], *parts[path][1]} for path in dated or paths))
     labels = {}

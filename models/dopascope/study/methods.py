@@ -47,7 +47,9 @@ def paragraph(result: Result) -> str:
         level = "taken relative to its mean before time 0, and " * (
             study.preparation.baseline_start is None
         )
-        said.append(f"For grand means, each animal's signal was {level}{_SCALES[analysis.normalise]}.")
+        said.append(
+            f"For grand means, each animal's signal was {level}{_SCALES[analysis.normalise]}."
+        )
     said.append("Grand means weight animals equally, and show the standard error across animals.")
     return " ".join([*said, *_fitting(result)])
 
@@ -82,7 +84,7 @@ def _fitting(result: Result) -> list[str]:
         "with a fixed response of any shape to each event, a gain and an offset for each session, "
         f"and a drift within sessions (at most {100 * STEEPEST_DRIFT:g}% of the gain per trial).",
         f"Theories were scored by the variance that they explained beyond that baseline in "
-        f"{FOLDS}-fold cross-validation over trials, and compared across animals by paired t-tests.",
+        f"{FOLDS}-fold cross-validation over trials, and compared across animals by t-tests.",
     ]
 
 

@@ -73,7 +73,9 @@ def window_mean(recording: Recording, start: float, end: float, name: str) -> Fl
     """Each trial's mean, or NaN if under half was recorded. A bin counts by its share inside."""
     time = recording.time
     if end <= start:
-        raise ParameterError(f"{name}_end", f"should be after {name}_start ({start:g}), got {end:g}")
+        raise ParameterError(
+            f"{name}_end", f"should be after {name}_start ({start:g}), got {end:g}"
+        )
     step = float(np.median(np.diff(time))) if time.size > 1 else 0.0
     for side, value in (("start", start), ("end", end)):
         if not time[0] - step - 1e-9 <= value <= time[-1] + step + 1e-9:

@@ -12,8 +12,8 @@ import numpy as np
 
 from dopascope import files
 from dopascope.arrays import Floats
-from dopascope.files import Reading, Recipe
-from dopascope.files.text import listed, quoted
+from dopascope.files import AmbiguityError, Reading, Recipe
+from dopascope.files.text import counted, listed, quoted
 from dopascope.parallel import Progress, counter, run_all
 from dopascope.parameters import ParameterError
 from dopascope.recordings.recording import UNLABELLED, Recording
@@ -50,6 +50,8 @@ class Study:
     days: list[Day]
     failed: dict[str, str]
     """Why each file that is left out could not be used."""
+    question: AmbiguityError | None
+    """What some of those files wait for. Answering it in the recipe brings them in."""
     notes: list[str]
     """Missing days, unused files and the like. They quote the files, so show them as text."""
     trace: tuple[Day, Trace] | None
@@ -113,12 +115,27 @@ def read_days(
         raw=raw,
         days=list(days),
         failed=failed,
+        question=_shared_question(errors),
         notes=notes + _differences(good),
         trace=next(((day, each.trace) for day, each in good if each.trace), None),
         source=found.source,
         recipe=recipe,
         preparation=preparation,
     )
+
+
+def _shared_question(errors: list[ParameterError]) -> AmbiguityError | None:
+    """The commonest question, with the answers that suit every file that asks it."""
+    asked = [each for each in errors if isinstance(each, AmbiguityError)]
+    if not asked:
+        return None
+    key = Counter(each.key for each in asked).most_common(1)[0][0]
+    first, *others = (each for each in asked if each.key == key)
+    shared = {
+        v: label for v, label in first.candidates.items() if all(v in o.candidates for o in others)
+    }
+    waiting = counted(1 + len(others), "file")
+    return AmbiguityError(key, f"{waiting} left out, for one answer. {first.question}", shared)
 
 
 def files_of(day: Day, found: Files) -> tuple[Any, Any]:
@@ -131,7 +148,12 @@ def files_of(day: Day, found: Files) -> tuple[Any, Any]:
 
 
 def _read_day(
-    day: Day, file: Any, events: Any, recipe: Recipe, preparation: Preparation, max_bytes: int | None
+    day: Day,
+    file: Any,
+    events: Any,
+    recipe: Recipe,
+    preparation: Preparation,
+    max_bytes: int | None,
 ) -> _Read | ParameterError:
     reading = Reading(recipe, max_bytes)
     try:
@@ -149,7 +171,7 @@ def _read_day(
 
 def _labelled(recording: Recording, day: Day) -> Recording:
     """A file of several animals or days keeps its own labels for them."""
-    labels = {}
+    labels: dict[str, Any] = {}
     for key, given in (("subject", day.animal), ("session", day.day)):
         own = getattr(recording, key)
         labels[key] = np.full(recording.trials, given) if given and len(set(own)) == 1 else own
@@ -167,7 +189,7 @@ def _trace(raw: Recording, ready: Recording) -> Trace | None:
             time, start = np.linspace(before.time[0], before.time[-1], max(count, 2)), np.zeros(1)
             control = None if before.control is None else replace(before, signal=before.control)
             thinned = before.cut(start, time)[0], after.cut(start, time)[0]
-            return Trace(time, *thinned, control and control.cut(start, time)[0])
+            return Trace(time, *thinned, control.cut(start, time)[0] if control else None)
     return None
 
 

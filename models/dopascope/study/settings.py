@@ -34,5 +34,7 @@ class Settings(NamedTuple):
     def of(cls, values: Mapping[str, Any]) -> Self:
         """An empty value stands for the default."""
         every = _Every(**{key: value for key, value in values.items() if value != ""})
-        parts: list[Any] = [part(**every.model_dump(include=set(part.model_fields))) for part in PARTS.values()]
+        parts: list[Any] = [
+            part(**every.model_dump(include=set(part.model_fields))) for part in PARTS.values()
+        ]
         return cls(*parts)

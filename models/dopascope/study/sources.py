@@ -80,7 +80,9 @@ def _unzip(source: Source, name: str, inside: str, files: Files, room: int | Non
     except _DAMAGED as error:
         raise ParameterError("files", f"{name} is not a zip that can be read ({error})") from None
     with archive:
-        members = [m for m in archive.infolist() if not m.is_dir() and files.takes(inside + m.filename)]
+        members = [
+            m for m in archive.infolist() if not m.is_dir() and files.takes(inside + m.filename)
+        ]
         size = sum(member.file_size for member in members)
         if room is not None and size > room:
             raise ParameterError(

@@ -55,7 +55,11 @@ class Ranking:
 
         def loses(others: Floats | float, level: float) -> bool:
             test = GroupTest.of(best - others)
-            return test.animals >= FEWEST_ANIMALS and test.mean > _SLIGHT * abs(best.mean()) and test.p < level
+            return (
+                test.animals >= FEWEST_ANIMALS
+                and test.mean > _SLIGHT * abs(best.mean())
+                and test.p < level
+            )
 
         # Two-sided at 5% among the theories, and one-sided at 5% in all against the baseline.
         tied = [key for key in ranked if not loses(gains[key], 0.05)]
