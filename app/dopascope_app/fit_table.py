@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from dopascope.recordings import Fit, SubjectFit
-from dopascope.recordings.fitting.ranking import BASELINE, FEWEST_ANIMALS
+from dopascope.recordings.fitting.ranking import FEWEST_ANIMALS
 from dopascope.representations import CODE_LABELS
 from dopascope_app import exports
 from dopascope_app.figures.blocks import Entry, Table, number
@@ -50,11 +50,11 @@ def theory_table(result: Fit) -> Table:
     columns = [*rankings.items(), *((each.subject, each.ranking) for each in result.fits)]
     first, rows = columns[0][1], []
     for key in first.gains:
-        found = [each.theories[key].finding == "better" for each in result.fits]
-        passed = [key in r.leaders and BASELINE not in r.leaders for r in rankings.values()] + found
         gains = [
-            Entry(_points(ranking.gains[key]) + "*" * good, tone="good" if good else "plain")
-            for (_, ranking), good in zip(columns, passed, strict=True)
+            Entry(f"{_points(ranking.gains[key])}*", tone="good")
+            if key in ranking.learners
+            else Entry(_points(ranking.gains[key]))
+            for _, ranking in columns
         ]
         rows.append([Entry(first.titles[key]), *gains])
     return Table(["Theory", *(name for name, _ in columns)], rows)
@@ -64,12 +64,12 @@ def theory_notes(result: Fit) -> list[str]:
     verdicts = _shared({each.subject: [each.ranking.verdict] for each in result.fits})
     key = (
         "Each number is the percentage of variance in held-out trials that a theory adds to fixed "
-        "responses that drift. A star marks learning in that animal"
+        "responses that drift. A star marks a gain beyond chance."
     )
     if result.ranking is None:
-        return [*verdicts, f"{key}. A ranking across animals needs {FEWEST_ANIMALS}."]
+        return [*verdicts, f"{key} A ranking across animals needs {FEWEST_ANIMALS}."]
     across = f"Across animals: {result.ranking.verdict}"
-    return [across, *verdicts, f"{key} or, for the mean, a theory that no other beats."]
+    return [across, *verdicts, key]
 
 
 def _shared(sentences: Mapping[str, Sequence[str]]) -> list[str]:

@@ -107,7 +107,7 @@ def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():
     def across(**gains):
         titles = {key: key for key in (*gains, "baseline")}
         rows = [dict(zip(gains, row, strict=True)) for row in zip(*gains.values(), strict=True)]
-        return Ranking.across([Ranking(row, (), titles) for row in rows])
+        return Ranking.across([Ranking(row, (), tuple(gains), titles) for row in rows])
 
     ranking = across(a=[5, 6, 7, 6], b=[6, 5, 6, 6], c=[1, 1, 3, 2])
     assert ranking.verdict == "a scores best, but the data cannot tell it from b."

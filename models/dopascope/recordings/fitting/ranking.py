@@ -22,12 +22,13 @@ _SLIGHT = 0.05
 class Ranking:
     """`gains` is each theory's held-out R² less the baseline's, best first.
 
-    `leaders` are those that the data cannot tell from the best. With the baseline among them,
-    there is no evidence for any theory.
+    `leaders` are those that the data cannot tell from the best, and `learners` those that beat the
+    baseline. If no leader does, the baseline is a leader too.
     """
 
     gains: dict[str, float]
     leaders: tuple[str, ...]
+    learners: tuple[str, ...]
     titles: dict[str, str]
 
     @classmethod
@@ -35,38 +36,43 @@ class Ranking:
         """In one animal, by the test that each theory has to pass against the baseline."""
         level = baseline.r2(baseline.residuals)
         ranked = sorted(fits, key=lambda each: -each[0].held_out_r2)
-        best, residuals = ranked[0]
+        residuals = ranked[0][1]
+        learners = tuple(fit.key for fit, _ in ranked if fit.finding == "better")
         judged = len(residuals) >= ENOUGH_TRIALS
         least = _SLIGHT * abs(np.sum(baseline.residuals**2 - residuals**2))
         tied = [fit.key for fit, other in ranked if not (judged and beats(residuals, other, least))]
         return cls(
             {fit.key: fit.held_out_r2 - level for fit, _ in ranked},
-            (*tied, *([] if best.finding == "better" else [BASELINE])),
+            _with_baseline(tied, learners),
+            learners,
             {BASELINE: BASELINE_TITLE} | {fit.key: fit.title for fit, _ in fits},
         )
 
     @classmethod
     def across(cls, animals: Sequence["Ranking"]) -> Self:
-        """By paired t-tests on the animals' gains. The baseline has to lose to the best of many."""
+        """By t-tests on the animals' gains.
+
+        Every fit gains a trifle from having seen its held-out trials while choosing where to
+        start, and a t-test would find that. So a learner has to pass in some animal too.
+        """
         gains = {key: np.array([each.gains[key] for each in animals]) for key in animals[0].gains}
         means = {key: float(gains[key].mean()) for key in gains}
         ranked = sorted(means, key=lambda key: -means[key])
         best = gains[ranked[0]]
 
-        def loses(others: Floats | float, level: float) -> bool:
-            test = GroupTest.of(best - others)
-            return (
-                test.animals >= FEWEST_ANIMALS
-                and test.mean > _SLIGHT * abs(best.mean())
-                and test.p < level
-            )
+        def is_ahead(lead: Floats, level: float, least: float = 0.0) -> bool:
+            test = GroupTest.of(lead)
+            return test.animals >= FEWEST_ANIMALS and test.mean > least and test.p < level
 
-        # Two-sided at 5% among the theories, and one-sided at 5% in all against the baseline.
-        tied = [key for key in ranked if not loses(gains[key], 0.05)]
-        learns = loses(0.0, 0.1 / len(gains))
+        # Two-sided at 5% among theories. Against the baseline, they share a one-sided 5%.
+        slight = _SLIGHT * abs(best.mean())
+        tied = [key for key in ranked if not is_ahead(best - gains[key], 0.05, slight)]
+        found = {key for each in animals for key in each.learners}
+        learners = tuple(k for k in ranked if k in found and is_ahead(gains[k], 0.1 / len(gains)))
         return cls(
             {key: means[key] for key in ranked},
-            (*tied, *([] if learns else [BASELINE])),
+            _with_baseline(tied, learners),
+            learners,
             animals[0].titles,
         )
 
@@ -77,7 +83,12 @@ class Ranking:
             return "No theory is shown to predict held-out trials better than no learning."
         if not others:
             return f"{first} predicts held-out trials best."
-        return f"{first} scores best, but the data cannot tell it from {'; '.join(others)}."
+        return f"{first} scores best, but the data cannot tell it from {' or '.join(others)}."
 
     def to_dict(self) -> Mapping[str, Any]:
-        return {"gains": self.gains, "leaders": list(self.leaders), "verdict": self.verdict}
+        named = {"leaders": list(self.leaders), "learners": list(self.learners)}
+        return {"gains": self.gains, **named, "verdict": self.verdict}
+
+
+def _with_baseline(tied: Sequence[str], learners: Sequence[str]) -> tuple[str, ...]:
+    return (*tied, *([] if set(tied) & set(learners) else [BASELINE]))
