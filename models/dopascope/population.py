@@ -53,6 +53,9 @@ def spread(values: NDArray[Any]) -> Spread:
     >>> [float(part) for part in spread(np.arange(20.0))]
     [9.5, 2.0, 17.0, 0.0]
     """
+    if values.shape[-1] == 1:
+        only = values[..., 0].astype(np.float64)
+        return Spread(only, only, only, only)
     ranked = np.sort(values)  # Several times faster than `np.quantile`.
     left_out = int(TAIL * values.shape[-1])
     low, high = ranked[..., left_out].copy(), ranked[..., -1 - left_out].copy()

@@ -1,6 +1,7 @@
 """Run each group of a design through each model, on the same trials."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ from dopascope.arrays import Floats
 from dopascope.conditioning import closed_form
 from dopascope.conditioning.parameters import GAP, STEPS_PER_SECOND, Parameters
 from dopascope.conditioning.results import GroupResult
-from dopascope.design import Design, Schedule
+from dopascope.design import Design, Group, Schedule
 from dopascope.design.schedule import expand_group
+from dopascope.experience import Timing
 from dopascope.runs import LessonRun, named_by_design
 from dopascope.theories import TrialSignals, TrialTheory
 
@@ -103,9 +105,20 @@ def simulate(params: Parameters) -> Run:
 
 def _schedules(design: Design, params: Parameters) -> list[Schedule]:
     return [
-        expand_group(group, (params.seed, index), params.runs if group.is_random else 1)
+        expand_group(group, (params.seed, index), params.runs) if group.is_random else _fixed(group)
         for index, group in enumerate(design.groups)
     ]
+
+
+# Dragging a slider, or a sweep, meets the same trials again and again.
+@lru_cache(32)
+def _fixed(group: Group) -> Schedule:
+    schedule = expand_group(group, (), 1)
+    schedule.order.flags.writeable = schedule.rewarded.flags.writeable = False
+    return schedule
+
+
+_fixed_experience = lru_cache(32)(Timing.experience)
 
 
 def _train(
@@ -119,7 +132,8 @@ def _train(
     """`as_met` is the schedule with its amounts divided by `scale`."""
     cues = schedule.group.cues or all_cues[:1]
     known = all_cues if theory.counts_absent_cues else cues
-    course = theory.run(params.timing.experience(as_met, known))
+    place = Timing.experience if as_met.group.is_random else _fixed_experience
+    course = theory.run(place(params.timing, as_met, known))
     if known != cues:
         course = replace(course, weights=course.weights[:, [known.index(cue) for cue in cues]])
     if course.delta_in_time is not None:

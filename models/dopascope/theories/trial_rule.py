@@ -4,13 +4,13 @@ Animals lie along the last axis of every array, so a rule is written once for an
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import ClassVar
 
 import numpy as np
 
-from dopascope.arrays import Bools, Floats, is_sound, sound_rows
+from dopascope.arrays import Bools, Floats, Ints, is_sound, sound_rows
 from dopascope.experience import NO_TRIAL, Experience
 from dopascope.parameters import ParameterError
 from dopascope.theories.theory import Quantity
@@ -103,15 +103,13 @@ class TrialRule(TrialTheory):
         held = {name: np.empty((trials + 1, *memory[name].shape[:-1])) for name in self.shown}
         predict, learn, read_weights = self.predict, self.learn, self._weigher(weights[0].shape)
 
-        for trial, (kinds, r) in enumerate(zip(order, reward, strict=True)):
+        for trial, (x, r) in enumerate(zip(_cues_by_trial(present, order), reward, strict=True)):
             weights[trial] = read_weights(state)
             for name, values in held.items():
                 values[trial] = memory[name][..., 0]
-            x = present.take(kinds, 1)
-            response[trial] = predict(state, x)
-            v = response[trial]
+            response[trial] = v = predict(state, x)
             if clamped is not None:
-                np.copyto(r, v + clamped[kinds], where=np.isfinite(clamped[kinds]))
+                np.copyto(r, v + clamped[order[trial]], where=np.isfinite(clamped[order[trial]]))
             if learners[trial] == animals:
                 learn(state, x, r, v)
             elif learners[trial]:
@@ -139,6 +137,13 @@ class TrialRule(TrialTheory):
         self.learn(state, x, r, v)
         for name, array in before.items():
             setattr(state, name, np.where(learns, getattr(state, name), array))
+
+
+def _cues_by_trial(present: Floats, order: Ints) -> Iterable[Floats]:
+    """x for each trial in turn. For many animals, one at a time stays in the processor's cache."""
+    if order.shape[1] == 1:
+        return present.T[order[:, 0], :, None]
+    return (present.take(kinds, axis=1, mode="wrap") for kinds in order)  # "wrap" checks no bound
 
 
 def _lasers(experience: Experience) -> tuple[Floats, Floats | None]:
