@@ -1,9 +1,10 @@
 """What a lesson needs to take a typed design: the editor, and the timeline that follows it."""
 
+from functools import lru_cache
 from typing import Any
 
 from dopascope import conditioning, dopamine
-from dopascope.design import Design, in_words
+from dopascope.design import Design, Schedule, in_words
 from dopascope_app.figures.blocks import Block, Table
 from dopascope_app.figures.design import timeline, timeline_caption
 from dopascope_app.lesson import Drawing, Editor, Panel, View
@@ -50,6 +51,13 @@ def readback(design: Design) -> list[Block]:
 
 def _draw(run: conditioning.Run | dopamine.Run, view: View) -> Drawing:
     schedules = [group.schedule for group in run.groups]
+    # A pinned run is drawn into the figure, and many animals' trials are too large to keep.
+    fresh = view.pin or any(len(schedule.order) > 1 for schedule in schedules)
+    return (_drawing.__wrapped__ if fresh else _drawing)(*schedules)
+
+
+@lru_cache(32)
+def _drawing(*schedules: Schedule) -> Drawing:
     design = Design(tuple(schedule.group for schedule in schedules))
     return Drawing(timeline(schedules), timeline_caption(schedules), readback(design))
 

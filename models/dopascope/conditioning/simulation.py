@@ -18,6 +18,7 @@ from dopascope.theories import TrialSignals, TrialTheory
 
 # δ is 0 once the last reward is past. These steps are added to show that.
 _QUIET_STEPS = round(GAP * STEPS_PER_SECOND) - 1
+_MOST_KEPT_TRIALS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,12 +106,18 @@ def simulate(params: Parameters) -> Run:
 
 def _schedules(design: Design, params: Parameters) -> list[Schedule]:
     return [
-        expand_group(group, (params.seed, index), params.runs) if group.is_random else _fixed(group)
+        _fixed(group)
+        if _is_kept(group)
+        else expand_group(group, (params.seed, index), params.runs if group.is_random else 1)
         for index, group in enumerate(design.groups)
     ]
 
 
-# Dragging a slider, or a sweep, meets the same trials again and again.
+def _is_kept(group: Group) -> bool:
+    """Dragging a slider, or a sweep, meets a small, fixed group's trials again and again."""
+    return not group.is_random and group.trials <= _MOST_KEPT_TRIALS
+
+
 @lru_cache(32)
 def _fixed(group: Group) -> Schedule:
     schedule = expand_group(group, (), 1)
@@ -132,7 +139,7 @@ def _train(
     """`as_met` is the schedule with its amounts divided by `scale`."""
     cues = schedule.group.cues or all_cues[:1]
     known = all_cues if theory.counts_absent_cues else cues
-    place = Timing.experience if as_met.group.is_random else _fixed_experience
+    place = _fixed_experience if _is_kept(as_met.group) else Timing.experience
     course = theory.run(place(params.timing, as_met, known))
     if known != cues:
         course = replace(course, weights=course.weights[:, [known.index(cue) for cue in cues]])

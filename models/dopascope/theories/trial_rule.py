@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from dopascope.experience import NO_TRIAL, Experience
 from dopascope.parameters import ParameterError
 from dopascope.theories.theory import Quantity
 from dopascope.theories.trial_theory import TrialSignals, TrialTheory, is_implausible
+
+# A fit or a sweep runs on one experience many times.
+_ROLES = WeakKeyDictionary[Experience, tuple[Floats, Bools]]()
 
 
 class State(SimpleNamespace):
@@ -33,7 +37,8 @@ class TrialRule(TrialTheory):
 
     def predict(self, state: State, x: Floats) -> Floats:
         """The response v [animal] to the cues x [cue, animal], which are 1 if present."""
-        v: Floats = np.add.reduce(state.w * x)
+        one = x.shape[1] == 1  # Each form of w·x is the quicker in its case.
+        v: Floats = np.vecdot(state.w, x, axis=0) if one else np.add.reduce(state.w * x)
         return v
 
     @abstractmethod
@@ -161,21 +166,36 @@ def _lasers(experience: Experience) -> tuple[Floats, Floats | None]:
 def _at_events(experience: Experience, response: Floats, delta: Floats) -> Floats:
     """The prediction comes with a trial's first cues, and is settled at its first outcome."""
     rows, turn = experience.met
-    dopamine, is_cue, time = experience.size[rows], experience.is_cue[rows], experience.time[rows]
-    sound = (turn != NO_TRIAL) & (turn < len(response))
+    if experience not in _ROLES:
+        _ROLES[experience] = _roles(experience)
+    unexplained, (predicts, settles) = _ROLES[experience]
+    # A trial that never ran has NaN. `NO_TRIAL` reads the last entry, which is 0.
+    by_trial = np.full((2, experience.order.shape[1] + 1), np.nan)
+    by_trial[0, : len(response)], by_trial[1, : len(delta)], by_trial[:, -1] = response, delta, 0
+    dopamine: Floats = unexplained + predicts * by_trial[0, turn] + settles * by_trial[1, turn]
+    if (clamps := experience.laser_clamps) is not None:
+        return np.where(np.isnan(clamps[rows]), dopamine, clamps[rows])
+    return dopamine
 
-    cues, onset = np.flatnonzero(sound & is_cue), np.full(len(response), np.inf)
-    np.minimum.at(onset, turn[cues], time[cues])
-    cues = cues[time[cues] == onset[turn[cues]]]
-    dopamine[cues] = response[turn[cues]]
+
+def _roles(experience: Experience) -> tuple[Floats, Bools]:
+    """For each event met: its dopamine but for v and δ, and whether it shows v, or δ."""
+    rows, turn = experience.met
+    dopamine, is_cue, time = experience.size[rows], experience.is_cue[rows], experience.time[rows]
     if experience.laser_adds is not None:
         dopamine += experience.laser_adds[rows]
+    shows = np.zeros((2, len(rows)), dtype=np.bool_)
 
-    outcomes = np.flatnonzero(sound & ~is_cue)
+    cues, onset = (
+        np.flatnonzero((turn != NO_TRIAL) & is_cue),
+        np.full(turn.max(initial=0) + 1, np.inf),
+    )
+    np.minimum.at(onset, turn[cues], time[cues])
+    shows[0, cues] = time[cues] == onset[turn[cues]]
+
+    # δ counts all that a trial pays, so what comes later is taken off its first outcome.
+    outcomes = np.flatnonzero((turn != NO_TRIAL) & ~is_cue)
     settled, first = np.unique(turn[outcomes], return_index=True)
-    paid = np.bincount(turn[outcomes], dopamine[outcomes])[settled]
-    dopamine[outcomes[first]] = delta[settled] - (paid - dopamine[outcomes[first]])
-    if (clamps := experience.laser_clamps) is not None:
-        dopamine = np.where(np.isnan(clamps[rows]), dopamine, clamps[rows])
-    dopamine[turn >= len(response)] = np.nan
-    return dopamine
+    dopamine[outcomes[first]] -= np.bincount(turn[outcomes], dopamine[outcomes])[settled]
+    shows[1, outcomes[first]] = True
+    return dopamine, shows

@@ -26,8 +26,8 @@ def _drawing(*theories: type[Theory]) -> Drawing:
     ]
     most = max(sum(bool(cells[each.key].shown) for cells in board.values()) for each in theories)
     caption = (
-        f"The best rule shows {most} of these {len(rows)} findings (✓ shown; ✗ missed; – the rule "
-        "cannot run it; each mark opens its run)."
+        f"No rule shows more than {most} of these {len(rows)} findings "
+        "(– cannot run it; each mark opens its run)."
     )
     header = ["Does what animals do?", *(theory.title for theory in theories)]
     return Drawing(None, caption, [Table(header, rows)])
