@@ -33,6 +33,6 @@ def test_the_cues_of_other_groups_count_by_their_absence():
 
 
 def test_a_new_context_and_outcome_make_a_new_cause():
-    belief = trained("20AX+ | 20AY-", model="latent-cause").course.inside["belief"]
-    assert list(belief.labels) == ["cause 1", "cause 2"]
-    assert belief.values[[20, 40]].argmax(axis=1).tolist() == [0, 1]
+    trials = trained("20AX+ | 20AY-", model="latent-cause").course.inside["trials"]
+    assert list(trials.labels) == ["#1 AX+", "#2 AY−"]
+    assert trials.values[[20, 40]].tolist() == [[20, 0], [20, 20]]

@@ -26,7 +26,7 @@ class Chain(SalientRule):
         v = w \cdot x + \kappa \sum_j (1 - x_j) e_j w_j
     """
     wording = Wording(note="the chained step is in δ, but teaches nothing")
-    shown: ClassVar[Mapping[str, str]] = {"links": "Links L between cues"}
+    shown: ClassVar[Mapping[str, str]] = {"links": "Links L"}
 
     chaining: float = parameter(
         0.5,

@@ -30,7 +30,7 @@ class Configural(TrialRule):
         E(P) \leftarrow E(P) + \varepsilon (r - v)
     """
     wording = Wording(change="by similarity")
-    shown: ClassVar[Mapping[str, str]] = {"strength": "Strength E of each set"}
+    shown: ClassVar[Mapping[str, str]] = {"strength": "Set strength E"}
 
     learning_rate: LearningRate = common.learning_rate(0.05)
     salience: Salience = salience_parameter()

@@ -1,11 +1,13 @@
 """Trials are sorted into hidden causes, each with its own chances of cues and of reward."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import ClassVar
 
 import numpy as np
 
 from dopascope.arrays import Floats
+from dopascope.design import compound
 from dopascope.experience import Experience
 from dopascope.parameters import parameter
 from dopascope.theories.theory import Size
@@ -31,7 +33,7 @@ class LatentCause(TrialRule):
         v = \sum_k g_k p_k(r) / \sum_k g_k
     """
     wording = Wording(change="by counting")
-    shown: ClassVar[Mapping[str, str]] = {"belief": "Belief in each cause"}
+    shown: ClassVar[Mapping[str, str]] = {"trials": "Trials per cause"}
     linear = False
     counts_absent_cues = True
 
@@ -46,7 +48,7 @@ class LatentCause(TrialRule):
 
     def start(self, experience: Experience) -> State:
         trials = np.zeros((_MOST_CAUSES, experience.animals))
-        state = State(trials=trials, rewards=trials.copy(), belief=trials.copy())
+        state = State(trials=trials, rewards=trials.copy())
         state.cues = np.zeros((len(experience.cues), *trials.shape))
         # The causes in use, and a fresh one. Later ones have no weight, and are skipped.
         state.offered = 1
@@ -61,7 +63,6 @@ class LatentCause(TrialRule):
         support = self._support(state, x) * abs(1 - r - _chance(state, state.rewards))
         best = (support >= _TIED * np.maximum.reduce(support)).argmax(axis=0)
         joined = _CAUSES[causes] == best
-        state.belief[causes] = support / np.add.reduce(support)
         state.trials[causes] += joined
         state.rewards[causes] += joined * r
         state.cues[:, causes] += joined * x[:, None]
@@ -82,7 +83,13 @@ class LatentCause(TrialRule):
         return _mean(support, _chance(state, state.rewards))
 
     def labels(self, name: str, state: State, cues: Sequence[str]) -> Sequence[str]:
-        return [f"cause {k + 1}" * bool(n) for k, n in enumerate(state.trials[:, 0])]
+        """Each cause's number, with the cues and the outcome that most of its trials had."""
+        return [
+            f"#{k + 1} {compound(list(compress(cues, 2 * m > n)))}{'−+'[int(2 * r > n)]}" * bool(n)
+            for k, (n, r, m) in enumerate(
+                zip(state.trials[:, 0], state.rewards[:, 0], state.cues[..., 0].T, strict=True)
+            )
+        ]
 
     def refusal(self, amounts: Sequence[float]) -> str | None:
         others = [amount for amount in amounts if amount not in (0, 1)]

@@ -8,6 +8,7 @@ from dopascope.theories import Quantity
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import extent
 from dopascope_app.figures.blocks import sentence
+from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, plain
 from dopascope_app.figures.labels import label_ends
 from dopascope_app.figures.playback import Moving, by_frame, sliced, text
@@ -34,20 +35,22 @@ def _quantities(run: Run) -> list[tuple[tuple[GroupResult, ...], str]]:
 def draw(run: Run, view: ConditioningView) -> Drawing:
     quantities = _quantities(run)
     held = [[_largest(group.course.inside[name]) for group in by] for by, name in quantities]
+    every = [each for row in held for each in row]
+    labels = [name for each in every for name in each.labels]
     figure, cells = strips(
         run,
         [
             Strip(groups, extent(*(each.values for each in row)), plain(row[0].title))
             for (groups, _), row in zip(quantities, held, strict=True)
         ],
+        labels,
     )
-    every = [each for row in held for each in row]
     # A cue has the colour that it has in the other panels.
-    names = list(dict.fromkeys([*run.design.cues, *(n for each in every for n in each.labels)]))
-    if not set(run.design.cues) & {name for each in every for name in each.labels}:
+    names = list(dict.fromkeys([*run.design.cues, *labels]))
+    if not set(run.design.cues) & set(labels):
         names = names[len(run.design.cues) :]
     colours = {name: palette.SERIES[at % len(palette.SERIES)] for at, name in enumerate(names)}
-    room = 0.09 if len(figure.layout["meta"]["rows"]) == 1 else 0.19
+    room = 0.12 if len(figure.layout["meta"]["rows"]) == 1 else 0.19
     for cell, each in zip(cells, every, strict=True):
         _curves(cell, each, colours, room)
     groups, name = quantities[0]
@@ -56,7 +59,10 @@ def draw(run: Run, view: ConditioningView) -> Drawing:
 
 
 def _largest(held: Quantity) -> Quantity:
-    kept = np.sort(np.argsort(-np.abs(held.values).max(axis=0), kind="stable")[:_MOST_CURVES])
+    """Curves that never leave 0 are left out, unless all are such."""
+    peaks = np.abs(held.values).max(axis=0)
+    moving = int(np.count_nonzero(peaks)) or len(peaks)
+    kept = np.sort(np.argsort(-peaks, kind="stable")[: min(moving, _MOST_CURVES)])
     return held._replace(labels=[held.labels[at] for at in kept], values=held.values[:, kept])
 
 
@@ -68,7 +74,7 @@ def _curves(cell: Cell, held: Quantity, colours: dict[str, str], room: float) ->
         shade = palette.translucent(colour, 0.6) if under else colour
         cell.line(grown, sliced(values, trials[1:] + 1), shade, name, width=5 if under else 2.2)
     finals = zip(held.labels, held.values[-1].tolist(), strict=True)
-    if ends := [(plain(name), colours[name], value) for name, value in finals]:
+    if ends := [(short_name(name), colours[name], value) for name, value in finals]:
         label_ends(cell, ends, len(trials) - 1, room)
 
 
@@ -78,11 +84,12 @@ def _reading(group: GroupResult, name: str) -> Moving:
     values: list[Moving | str] = [by_frame(np.arange(1, group.trials + 1)), group.name]
     named = []
     for label, curve in zip(held.labels[:_MOST_NAMED], held.values.T, strict=False):
-        named.append(f"{{{len(values)}}}: {{{len(values) + 1}}}")
+        named.append(f"{{{len(values) + 1}}} for {{{len(values)}}}")
         values += [label, by_frame(curve[1:].round(4))]
     listed = ", ".join(named) + " and more" * (len(held.labels) > _MOST_NAMED) or "none"
     notes = [
         "one animal" * (group.runs > 1),
-        f"the {_MOST_CURVES} largest are drawn" * (len(whole.labels) > _MOST_CURVES),
+        f"the {_MOST_CURVES} largest are drawn"
+        * (len(whole.labels) > len(held.labels) == _MOST_CURVES),
     ]
     return text(sentence(f"After trial {{0}}, “{{1}}” has {listed}", notes), *values)

@@ -20,6 +20,8 @@ from dopascope_app.lesson import View
 _MOST_COLUMNS = 3
 # About this many letters of phase labels fit across a figure.
 _LETTERS_ACROSS = 66
+# About how many pixels a letter of a curve's name takes.
+_LETTER = 7
 
 
 class ConditioningView(View):
@@ -79,18 +81,22 @@ class Strip(NamedTuple):
     title: str
 
 
-def small_multiples(run: Run, span: Span, title: str) -> tuple[Figure, list[Cell]]:
+def small_multiples(
+    run: Run, span: Span, title: str, names: Sequence[str] = ()
+) -> tuple[Figure, list[Cell]]:
     """A cell for each of `every_result`, on shared axes."""
-    return strips(run, [Strip(groups, span, title) for groups in run.results.values()])
+    return strips(run, [Strip(groups, span, title) for groups in run.results.values()], names)
 
 
-def strips(run: Run, parts: Sequence[Strip]) -> tuple[Figure, list[Cell]]:
-    """A cell for each group of each strip, with its phases marked."""
+def strips(run: Run, parts: Sequence[Strip], names: Sequence[str]) -> tuple[Figure, list[Cell]]:
+    """A cell for each group of each strip, with its phases, and room for the curves' `names`."""
     groups = len(run.groups)
     rows_each = math.ceil(groups / _MOST_COLUMNS)
     columns = len(parts) if groups == 1 else math.ceil(groups / rows_each)
     rows = 1 if groups == 1 else rows_each * len(parts)
-    figure = Figure(rows, columns, gap=(46, 44), margin=(22, 20, 38, 52), stack=True, min_row=76)
+    room = _LETTER * (max((len(short_name(name)) for name in names), default=1) - 1)
+    gap, margin = (46 + room, 44), (22, 20 + room, 38, 52)
+    figure = Figure(rows, columns, gap=gap, margin=margin, stack=True, min_row=76)
     trials = longest(run)
     x = axis(
         (0, 1.02 * trials), "trial", nticks=8 - columns, **({"dtick": 1} if trials < 6 else {})

@@ -7,6 +7,7 @@ from dopascope.conditioning.results import GroupResult
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import extent
 from dopascope_app.figures.blocks import sentence
+from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.labels import label_ends
 from dopascope_app.figures.playback import Moving, by_frame, sliced, text
@@ -29,12 +30,17 @@ _MOST_CUES_NAMED = 4
 def draw(run: Run, view: ConditioningView) -> Drawing:
     results = every_result(run)
     span = extent(amounts(run), *(part for group in results for part in group.weights))
-    figure, cells = small_multiples(run, span, "weight w")
+    figure, cells = small_multiples(run, span, "weight w", run.design.cues)
     room = 0.07 if len(figure.layout["meta"]["rows"]) == 1 else 0.19
     for cell, group in zip(cells, results, strict=True):
         _curves(cell, run, group)
         finals = zip(group.cues, group.weights.mean[-1], strict=True)
-        label_ends(cell, [(cue, cue_colour(run, cue), w) for cue, w in finals], group.trials, room)
+        label_ends(
+            cell,
+            [(short_name(cue), cue_colour(run, cue), w) for cue, w in finals],
+            group.trials,
+            room,
+        )
     chosen = view.chosen(run.groups)
     worked = rule.worked(chosen)
     return Drawing(figure, _reading(run, chosen), worked, choices=group_choices(run))
