@@ -100,6 +100,9 @@ def test_the_command_line_takes_the_file(file):
     [
         ("class VanHamme(TrialRule):", "class VanHamme(TrialRule)", "line 6"),
         ("state.partners * x", "state.partner * x", r"line 16: AttributeError.*partner"),
+        ("(r - v)", "(r - (state.w * x).sum())", "one animal's trials change what another"),
+        ("state.w +=", "return state.w +", "should change state"),
+        ("        missed =", "        r -= v\n        missed =", "line 16.*read-only"),
         ("def learn", "def step", "defines no theory"),
         ("VanHamme", "Kalman", "built-in theory"),
         ("float = 0.5", "float", "needs a default for absent_share"),
@@ -155,3 +158,13 @@ def test_a_rule_that_runs_away_is_stopped_and_said_to():
         == "Learning diverges (Doubling): The run stops after trial 10, before it passes 1e100."
     )
     assert conditioning.scoreboard()["Acquisition"]["doubling"].shown is None
+
+
+def test_a_changed_rule_does_not_claim_its_parents_closed_form():
+    class Leaky(theories.RescorlaWagner):
+        def learn(self, state, x, r, v):
+            super().learn(state, x, r, v)
+            state.w *= 0.9
+
+    assert simulate(Parameters(model=Leaky)).groups[0].analytic is None
+    assert not Leaky.equation

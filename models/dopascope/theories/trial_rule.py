@@ -5,8 +5,9 @@ Animals lie along the last axis of every array, so a rule is written once for an
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from types import SimpleNamespace
-from typing import ClassVar
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,6 +18,7 @@ from dopascope.parameters import ParameterError
 from dopascope.theories.theory import Quantity
 from dopascope.theories.trial_theory import TrialSignals, TrialTheory, is_implausible
 
+_TRIALS_TRIED = 20
 # A fit or a sweep runs on one experience many times.
 _ROLES = WeakKeyDictionary[Experience, tuple[Floats, Bools]]()
 
@@ -62,7 +64,19 @@ class TrialRule(TrialTheory):
         """Why the updates overshoot, if they do."""
         return None
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        """What a parent says of its own rule is not true of a changed one."""
+        if vars(cls).keys() & {"start", "predict", "learn"}:
+            for name in {"lone_rate", "wording", "equation", "about", "citation"} - vars(
+                cls
+            ).keys():
+                setattr(cls, name, getattr(TrialRule, name))
+        super().__pydantic_init_subclass__(**options)
+
     def run(self, experience: Experience) -> TrialSignals:
+        if self.is_own() and experience.animals > 1:
+            self._require_separate_animals(experience)
         if reason := self.refusal(sorted(set(experience.reward.tolist()))):
             raise ParameterError("rewards", reason)
         state = self.start(experience)
@@ -106,24 +120,47 @@ class TrialRule(TrialTheory):
         weights, response = np.empty((trials + 1, len(present), animals)), np.empty(order.shape)
         memory = vars(state)
         held = {name: np.empty((trials + 1, *memory[name].shape[:-1])) for name in self.shown}
-        predict, learn, read_weights = self.predict, self.learn, self._weigher(weights[0].shape)
+        predict, read_weights = self.predict, self._weigher(weights[0].shape)
+        learn: Callable[..., object] = self.learn
+        taught = reward.view()
+        taught.flags.writeable = False
 
-        for trial, (x, r) in enumerate(zip(_cues_by_trial(present, order), reward, strict=True)):
+        for trial, (x, r) in enumerate(zip(_cues_by_trial(present, order), taught, strict=True)):
             weights[trial] = read_weights(state)
             for name, values in held.items():
                 values[trial] = memory[name][..., 0]
             response[trial] = v = predict(state, x)
             if clamped is not None:
-                np.copyto(r, v + clamped[order[trial]], where=np.isfinite(clamped[order[trial]]))
-            if learners[trial] == animals:
-                learn(state, x, r, v)
-            elif learners[trial]:
+                level = clamped[order[trial]]
+                np.copyto(reward[trial], v + level, where=np.isfinite(level))
+            if 0 < learners[trial] < animals:
                 self._learn_where(learns[trial], state, x, r, v)
+            elif learners[trial] and learn(state, x, r, v) is not None:
+                raise TypeError(
+                    f"{type(self).__name__}.learn should change state, and return nothing"
+                )
 
         weights[-1] = read_weights(state)
         for name, values in held.items():
             values[-1] = memory[name][..., 0]
         return weights, response, reward, held
+
+    def _require_separate_animals(self, experience: Experience) -> None:
+        """A sum without `axis=0` raises no error, but mixes the animals up."""
+        own = experience.order[0, :_TRIALS_TRIED]
+        other = np.arange(len(own)) % len(experience.learns)
+        with np.errstate(all="ignore"):
+            once, again, beside_another = (
+                self._follow(self.start(pair), pair)[0][..., 0]
+                for second in (own, own, other)
+                for pair in [replace(experience, order=np.array([own, second]))]
+            )
+        # A rule that draws random numbers cannot be tried in this way.
+        if np.array_equal(once, again) and not np.allclose(once, beside_another, equal_nan=True):
+            raise ValueError(
+                f"in {type(self).__name__}, one animal's trials change what another learns. "
+                "Arrays are [cue, animal], so sum over cues with axis=0"
+            )
 
     def _weigher(self, shape: tuple[int, ...]) -> Callable[[State], Floats]:
         """`weights`, unless a subclass has changed `predict` since."""
