@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import h5py
 import numpy as np
 import pynwb
@@ -79,6 +82,71 @@ def test_sorted_spikes_with_events_from_a_table(tmp_path):
         upload(content, events())
     recording = upload(content, events(), signal="units:1")
     assert_allclose(recording.mean(), np.where(recording.time == 0.1, 20, 0))
+
+
+def test_unobserved_and_invalid_time_is_missing(tmp_path):
+    def add_unit(file):
+        observed = [[cue - 0.025, cue + 3.025] for cue in CUES]
+        spikes = (CUES[:, None] + np.arange(61) * 0.05).ravel()
+        file.add_unit(spike_times=spikes, obs_intervals=observed)
+        file.add_invalid_time_interval(start_time=CUES[1] + 1, stop_time=CUES[1] + 2)
+
+    recording = upload(nwb(tmp_path, add_unit).read_bytes(), events())
+    expected = np.tile(np.where((recording.time >= 0) & (recording.time <= 3), 20, np.nan), (4, 1))
+    expected[1, (recording.time >= 1) & (recording.time <= 2)] = np.nan
+    assert_allclose(recording.signal, expected)
+
+
+def test_channels_have_their_own_scale_and_a_series_its_own_start(tmp_path):
+    def add_channels(file):
+        device = file.create_device("probe")
+        group = file.create_electrode_group("shank", "", "VTA", device)
+        for _ in range(2):
+            file.add_electrode(group=group, location="VTA")
+        series = pynwb.ecephys.ElectricalSeries(
+            name="raw",
+            data=np.column_stack([CLOCK, ramp(CLOCK + 2) / 6]),
+            electrodes=file.create_electrode_table_region([0, 1], "both"),
+            channel_conversion=[1.0, 3.0],
+            conversion=2.0,
+            starting_time=2.0,
+            rate=100.0,
+        )
+        file.add_acquisition(series)
+
+    recording = upload(nwb(tmp_path, add_channels).read_bytes(), events(), signal="raw:1")
+    assert_allclose(recording.signal, ramp(CUES[:, None] + recording.time), atol=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:.* is deprecated")
+def test_an_event_series_keeps_its_values(tmp_path):
+    def add_events(file):
+        add_trace(file)
+        series = [
+            pynwb.TimeSeries(name=name, data=data, unit="n/a", timestamps=CUES + delay)
+            for name, data, delay in [
+                ("tone", [3, 12, 3, 12], 0),
+                ("reward", [2.0, 8, 0, 4], 2),
+                ("lick", np.ones(4), 2.3),
+            ]
+        ]
+        file.add_acquisition(pynwb.behavior.BehavioralEvents(time_series=series))
+
+    path = nwb(tmp_path, add_events)
+    with pytest.raises(AmbiguityError, match="“tone/data” varies"):
+        read(path)
+    recording = read(path, options=ReadOptions(condition_column="tone/data"))
+    assert recording.condition.tolist() == ["3", "12"] * 2
+    assert recording.reward.tolist() == [2, 8, 0, 4]
+    assert_allclose(recording.onset, CUES)
+    assert recording.sessions[0].experience().cues == ("12", "3", "lick")
+
+
+def test_reading_needs_no_pynwb_and_so_no_cache_folder(session):
+    code = (
+        f"import sys, dopascope.files as f; f.read({str(session)!r}); print('pynwb' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 def link_out(root, other):

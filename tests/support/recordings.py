@@ -5,9 +5,11 @@ import os
 from datetime import UTC, datetime
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.io import savemat
 
 from dopascope.recordings import ReadOptions, read
 
@@ -74,6 +76,27 @@ def xlsx(**sheets):
         for name, frame in sheets.items():
             frame.to_excel(writer, sheet_name=name, index=False)
     return content.getvalue()
+
+
+def matlab(**arrays):
+    savemat(content := io.BytesIO(), arrays)
+    return content.getvalue()
+
+
+def npz(**arrays):
+    np.savez(content := io.BytesIO(), **arrays)
+    return content.getvalue()
+
+
+def hdf5(userblock_size=0, **arrays):
+    with h5py.File(content := io.BytesIO(), "w", userblock_size=userblock_size) as root:
+        root.update(arrays)
+    return content.getvalue()
+
+
+def matlab_73(**arrays):
+    content = hdf5(512, **{name: np.atleast_2d(values).T for name, values in arrays.items()})
+    return b"MATLAB 7.3 MAT-file".ljust(512) + content[512:]
 
 
 def nwb(folder, fill):

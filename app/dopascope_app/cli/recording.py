@@ -22,6 +22,8 @@ class _Command(click.Command):
         from dopascope.parameters import ParameterError
 
         try:
+            if path := ctx.params.pop("recipe"):
+                ctx.params["settings"] = (*saved_settings(path), *ctx.params["settings"])
             return super().invoke(ctx)
         except ParameterError as error:
             lacks_events = error.key == "events" and ctx.params["events"] is None
@@ -30,11 +32,19 @@ class _Command(click.Command):
             ) from None
 
 
+def saved_settings(path: Path) -> list[str]:
+    """A saved recipe as KEY=VALUE settings. Those typed after it overrule it."""
+    from dopascope.files import Recipe
+
+    return [f"{k}={v}" for k, v in Recipe.load(path).model_dump(exclude_defaults=True).items()]
+
+
 def recording_command(function: Callable[..., None]) -> click.Command:
     """A command whose function takes `file`, `settings` and `events`."""
     path = click.Path(path_type=Path)
     for add in (
         click.option("--events", type=path, help="Event times for a trace or spikes."),
+        click.option("--recipe", type=path, help="A saved recipe. Keys overrule it."),
         click.argument("settings", metavar="[KEY=VALUE]...", nargs=-1),
         click.argument("file", type=path),
     ):

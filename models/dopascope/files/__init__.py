@@ -13,7 +13,16 @@ from dopascope.files.recipe import Recipe
 if TYPE_CHECKING:
     from dopascope.recordings import Recording
 
-__all__ = ["SUFFIXES", "AmbiguityError", "Reading", "Recipe", "Source", "follow", "read"]
+__all__ = [
+    "SUFFIXES",
+    "AmbiguityError",
+    "Reading",
+    "Recipe",
+    "Source",
+    "follow",
+    "holds_only_events",
+    "read",
+]
 
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".xlsx", ".mat", ".npy", ".npz"),
@@ -45,3 +54,12 @@ def follow(reading: Reading, file: Source, events: Source | None = None) -> "Rec
 
     log = None if events is None else File.of("events", events)
     return to_recording(File.of("file", file), log, reading)
+
+
+def holds_only_events(file: Source, max_bytes: int | None = None) -> bool:
+    """Whether a file looks like event times, rather than a recording."""
+    from dopascope.files.load import load
+    from dopascope.files.map import layout
+
+    reading = Reading(Recipe(), max_bytes)
+    return all(layout.is_log(table) for table in load(File.of("file", file), reading))

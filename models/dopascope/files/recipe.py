@@ -234,7 +234,10 @@ class Recipe(ParameterSet):
         return cls(**values)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.to_toml(), "utf-8")
+        try:
+            Path(path).write_text(self.to_toml(), "utf-8")
+        except OSError as error:
+            raise ParameterError("recipe", f"cannot be written ({error})") from None
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -97,8 +97,8 @@ def table_of(
 
 def tables_of(arrays: Arrays, file: File, reading: Reading) -> list[Table]:
     """Vectors of one group and length make a table. A matrix joins those that it lines up with."""
-    arrays = {name: np.squeeze(values) for name, values in arrays.items() if values.size > 1}
-    usable = {k: v for k, v in arrays.items() if v.ndim <= 2 and v.dtype.kind in "fiubOSU"}
+    arrays = {name: np.squeeze(values) for name, values in arrays.items() if values.size}
+    usable = {k: v for k, v in arrays.items() if v.ndim in (1, 2) and v.dtype.kind in "fiubOSU"}
     if unread := arrays.keys() - usable.keys():
         if not usable:
             raise file.error(

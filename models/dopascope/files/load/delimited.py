@@ -17,6 +17,8 @@ from dopascope.files.reading import File, Reading
 from dopascope.files.table import Table
 
 _DELIMITERS = "\t;,|"
+# Control characters that no text holds, even in UTF-16.
+_BINARY = re.compile(rb"\0{3}|[\x01-\x08]{2}")
 _TWO_INTEGERS = re.compile("-?[0-9]+(,[0-9]+)?")
 
 
@@ -25,7 +27,7 @@ def load(file: File, reading: Reading) -> list[Table]:
         return _load(file, reading)
     except UnicodeError:
         with file.open() as stream:
-            if b"\0\0\0" in stream.read(4096) or reading.recipe.encoding != "utf-8-sig":
+            if _BINARY.search(stream.read(4096)) or reading.recipe.encoding != "utf-8-sig":
                 raise file.error(
                     f"is not text in {reading.recipe.encoding}, or in another format that can be "
                     "read. Export it as CSV in UTF-8."

@@ -28,8 +28,7 @@ def to_recording(file: File, log: File | None, reading: Reading) -> Recording:
     if shape == "trace" or shape == "spikes":
         stream = reading.stream = streams.read(shape, sheet, others)
         found = events.beside(sheet, stream)
-        for table in _logs(logs, others, bool(found), reading):
-            found += events.listed_in(table, stream, reading)
+        found += events.listed_in(_logs(logs, others, bool(found), reading), stream, reading)
         if not found:
             holds = "a trace" if shape == "trace" else "spike times"
             raise ParameterError("events", f"{file.name[:80]} holds {holds} but no event times.")
@@ -53,7 +52,7 @@ def _main(tables: list[Table], reading: Reading) -> Table:
     likely = [
         t for t in tables if t.above or not all(c.rises or c.is_categorical for c in t.columns)
     ]
-    processed = [t for t in likely if not t.above and any(c.means(headings.DFF) for c in t.columns)]
+    processed = [t for t in tables if not t.above and any(c.means(headings.DFF) for c in t.columns)]
     question = "Which sheet or array holds the recording?"
     name = reading.choose("sheet", names, [t.name for t in processed or likely], question)
     reading.proposed["sheet"] = name

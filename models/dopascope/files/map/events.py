@@ -59,9 +59,15 @@ def beside(sheet: Sheet, stream: Stream) -> list[Event]:
     return [e for e in events + _on_the_clock(listed, stream, sheet.reading) if e.times.size]
 
 
-def listed_in(table: Table, stream: Stream, reading: Reading) -> list[Event]:
+def listed_in(tables: list[Table], stream: Stream, reading: Reading) -> list[Event]:
+    events = [event for table in tables for event in _listed(table, reading) if event.times.size]
+    return _on_the_clock(events, stream, reading)
+
+
+def _listed(table: Table, reading: Reading) -> list[Event]:
     sheet = Sheet(table, [_TIMES, "event_column", "pulses", *labels.ROLES], reading)
     check.fits_its_headings(table)
+    sheet.ignore_indices()
     _propose_times(sheet)
     clocks = sheet.having(_TIMES)
     if len(clocks) == 1 and table.rows.size > 100 and is_even(clocks[0].known, 0.01):
@@ -76,7 +82,7 @@ def listed_in(table: Table, stream: Stream, reading: Reading) -> list[Event]:
         events = [replace(event, unit=_stated_unit(clocks[0], sheet)) for event in events]
     else:
         events = [_times(column, sheet) for column in clocks]
-    return _on_the_clock([event for event in events if event.times.size], stream, reading)
+    return events
 
 
 def _propose_times(sheet: Sheet) -> None:
@@ -120,12 +126,12 @@ def _propose_names(sheet: Sheet) -> Column | None:
     """A log has one column of times, whose heading names no event."""
     clock, *more = sheet.having(_TIMES)
     labels.propose(sheet, only_sure=True)
-    sheet.ignore_indices()
-    if not (more or clock.role) and clock.means(f"{headings.ANY_EVENT}|{headings.TIME}"):
+    if not (more or clock.role or clock.means(f"{headings.CUE}|{headings.REWARD}")):
         named = sheet.free(headings.EVENT)
-        free = [column for column in sheet.free() if not column.means(headings.LABEL)]
-        worded = [column for column in named or free if not column.is_numeric]
-        codes = [c for c in free if c.is_categorical and c.varies and c.means(headings.ANY_EVENT)]
+        free = [c for c in sheet.free() if not c.means(headings.LABEL) and c.is_categorical]
+        is_plain = clock.means(f"{headings.ANY_EVENT}|{headings.TIME}")
+        worded = [column for column in named or free * is_plain if not column.is_numeric]
+        codes = [c for c in free if c.varies and c.means(headings.ANY_EVENT)]
         sheet.propose("event_column", (worded + named)[:1] if named else worded or codes)
     return sheet.one("event_column")
 

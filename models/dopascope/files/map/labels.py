@@ -57,7 +57,8 @@ def settle(sheet: Sheet) -> None:
             sheet.give("ignore", [column])
         elif not column.is_categorical or column.means(headings.SUMMARY) or adds_nothing(column):
             sheet.give("extra", [column])
-    check.has_roles(sheet, sheet.free(), ROLES[:-1])
+    may_name = ["event_column"] * (len(sheet.having("event_time_column")) == 1)
+    check.has_roles(sheet, sheet.free(), may_name + ROLES[:-1])
 
 
 def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from dopascope.arrays import Floats
 from dopascope.files import check, headings
@@ -13,7 +14,7 @@ from dopascope.files.headings import means
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
-from dopascope.files.table import GLIMPSE, Column, is_even
+from dopascope.files.table import GLIMPSE, Column, Table, is_even
 
 Layout = Literal["rows", "columns", "long", "trace", "spikes"]
 _NUMBERED = re.compile(r"(.*?)(-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?) ?\(?([a-z]*)\)?", re.IGNORECASE)
@@ -83,9 +84,12 @@ def clocks(sheet: Sheet, restarts: bool = False) -> list[Column]:
     ]
     if restarts:
         named = [c for c in named if not c.rises and is_even(c.known)] or named
-    even = [c for c in free[:3] if c.is_numeric and c.known.size > 2 and is_even(c.known, 0.1)]
-    even = [c for c in even if c.known.min() < 0 or (c.rises and not c.is_counter)]
-    return named or [column for column in even if not column.means(headings.DFF)][:1]
+    if named:
+        return named
+    even = [c for c in free if c.rises and c.known.size > 2 and is_even(c.known, 0.1)]
+    even = [c for c in even if c.known[0] < 0 or not c.is_counter]
+    even = even or [column for column in free if len(free) < 20 and _is_axis(column)]
+    return [column for column in even if not column.means(headings.DFF)][:1]
 
 
 def _likely(sheet: Sheet, has_events: bool) -> Layout:
@@ -147,6 +151,26 @@ def _has_spikes(sheet: Sheet, time: Column | None, others: list[Column]) -> bool
         return True
     lists = others if time is None else [time, *others]
     return bool(lists) and all(c.rises and not c.means(headings.DFF) for c in lists)
+
+
+def is_log(table: Table) -> bool:
+    """Times, names and codes, with no samples or spikes."""
+    numeric = [c for c in table.columns if c.is_numeric and not c.is_categorical]
+    is_long = table.rows.size > 500
+    named = any(column.means(f"{headings.SPIKES}|{headings.DFF}") for column in table.columns)
+    sampled = any(
+        _is_axis(c) or (is_long and c.rises and not c.is_counter and is_even(c.known, 0.1))
+        for c in numeric
+    )
+    untimed = is_long and not any(c.rises or c.means(f"{headings.TIME}|onsets?") for c in numeric)
+    is_wide = len(getattr(series_in(table.columns), "columns", ())) > 8
+    return not (named or sampled or untimed or is_wide or "chosen" in table.facts)
+
+
+def _is_axis(column: Column) -> bool:
+    """Even times from before the cue, which may come round again."""
+    times = pd.unique(column.known[:GLIMPSE])
+    return times.size > 4 and times.min() < 0 and is_even(times, 0.1)
 
 
 def step_of(time: Floats) -> float:

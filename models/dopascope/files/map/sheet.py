@@ -74,6 +74,13 @@ class Sheet:
     def ignore_indices(self) -> None:
         unnamed = f"{headings.INDEX}|column \\d+"
         self.give("ignore", [column for column in self.free(unnamed) if column.is_counter])
+        # pandas writes its index under no heading, in whatever order the rows are.
+        for first in self.free()[:1] if self.table.above and not self.table.above[-1][0] else []:
+            counts = (
+                (first.known % 1 == 0) & (first.known >= 0) & (first.known < 5 * first.known.size)
+            )
+            if first.place == 1 and first.is_numeric and counts.all() and not first.is_categorical:
+                self.give("ignore", [first])
 
     def _keep_rows(self) -> None:
         """`a=1,a=2,b!=0` keeps rows where a is 1 or 2, and b is not 0."""
