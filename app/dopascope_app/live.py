@@ -1,8 +1,8 @@
 """Draw the panels that are on screen, and pack them for the browser."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from dopascope.parameters import ParameterError
 from dopascope_app import query, wire, words
@@ -34,9 +34,22 @@ def _clicked(lesson: AnyLesson, request: query.Request, click: str) -> Mapping[s
     return panel.click(request.params, request.view, x, y)
 
 
-def render(lesson: AnyLesson, request: query.Request, clicked: Mapping[str, str]) -> bytes:
+class OtherData(NamedTuple):
+    """For a pinned run on other data than the current one: how to run it, and both names."""
+
+    simulate: Callable[[Any], Run]
+    now: str
+    pinned: str
+
+
+def render(
+    lesson: AnyLesson,
+    request: query.Request,
+    clicked: Mapping[str, str],
+    other: OtherData | None = None,
+) -> bytes:
     run, view = lesson.simulate(request.params), request.view
-    pinned = None if request.pinned is None else lesson.simulate(request.pinned)
+    pinned = None if request.pinned is None else (other or lesson).simulate(request.pinned)
     available = [panel for panel in lesson.panels if panel.applies(run)]
     shown = [panel for panel in available if panel.name == view.focus]
     if view.focus and not shown:
@@ -50,7 +63,9 @@ def render(lesson: AnyLesson, request: query.Request, clicked: Mapping[str, str]
             **vars(words.of_preset(lesson.preset(view.preset), run)),
             "settings": words.not_default(lesson, run.params),
             "warning": lesson.warning(run),
-            "comparison": None if pinned is None else _comparison(lesson, pinned, run, shown),
+            "comparison": None
+            if pinned is None
+            else _comparison(lesson, pinned, run, shown, other),
             "notices": request.notices,
             "snapped": request.snapped,
             "clicked": clicked,
@@ -79,13 +94,21 @@ def _draw(panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View) -> d
 
 
 def _comparison(
-    lesson: AnyLesson, pinned: Run, run: Run, shown: Sequence[Panel[Any, Any]]
+    lesson: AnyLesson,
+    pinned: Run,
+    run: Run,
+    shown: Sequence[Panel[Any, Any]],
+    data: OtherData | None,
 ) -> dict[str, object]:
     """`now` and `pinned` name each run by the settings that set it apart from the other."""
     now, before = (
         words.listed(one.params, words.differences(other.params, one.params))
         for one, other in ((run, pinned), (pinned, run))
     )
+    if data:
+        now, before = (
+            ", ".join(filter(None, each)) for each in ((data.now, now), (data.pinned, before))
+        )
     drawn = any(panel.applies(pinned) for panel in shown)
     where = "dotted or alongside" if drawn else "which has none of these figures"
     summary = f"Pinned, {where}: {before}. Now: {now}."

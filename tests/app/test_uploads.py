@@ -39,7 +39,7 @@ def test_a_file_is_drawn_from_what_the_browser_holds_and_leaves_no_trace(
     monkeypatch.delattr(ResponseCache, "fetch")
     monkeypatch.delattr(werkzeug.formparser, "SpooledTemporaryFile")
     before = set(multiprocessing.active_children())
-    [last] = send(client, "read", as_csv(MOUSE, SECRET))
+    *_, last = send(client, "read", as_csv(MOUSE, SECRET))
     [subject] = last["result"]["subjects"]
     assert subject["name"] == SECRET
     assert set(multiprocessing.active_children()) == before
@@ -142,7 +142,7 @@ def lines(job, seconds):
 
 
 def test_a_slow_job_is_stopped():
-    [last] = lines(partial(jobs.read, None), 0)
+    [last] = lines(partial(jobs.sort, None), 0)
     assert "took over" in last["error"]
 
 

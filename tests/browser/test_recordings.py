@@ -88,4 +88,6 @@ def test_several_events_can_be_ticked_as_cues(visit, tmp_path):
     for cue in ("tone", "noise"):
         page.get_by_label(f"{cue}, 2 times").check(timeout=60_000)
     page.get_by_role("button", name="Use these").click()
-    expect(page.locator("#upload-understood")).to_contain_text("2 conditions", timeout=60_000)
+    expect(page.locator("#upload-understood")).to_contain_text(
+        "Conditions: “tone”, “noise”", timeout=60_000
+    )

@@ -62,8 +62,7 @@ def _work(job: Job, sending: Connection) -> None:
     try:
         last = {"result": job(lambda progress: sending.send_bytes(_line({"progress": progress})))}
     except AmbiguityError as error:
-        choices = list(error.candidates.items())
-        last = {"question": {"key": error.key, "text": error.question, "choices": choices}}
+        last = {"question": {"key": error.key, "text": error.question, "answers": error.answers}}
     except ParameterError as error:
         last = {"error": str(error), "key": error.key}
     except MemoryError:

@@ -1,20 +1,26 @@
 """What can be asked of a visitor's file: read it, fit it, or export a run on it."""
 
+import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from dopascope import recordings
-from dopascope.files import Recipe
+from dopascope import files, recordings
+from dopascope.files import Reading, Recipe
 from dopascope.parameters import ParameterError
-from dopascope.recordings import Model, Parameters, Recording, scripts
+from dopascope.recordings import Model, Parameters, Recording, Setup, scripts
 from dopascope_app import exports, fit_table, query
 from dopascope_app.lessons.recordings import limits
+from dopascope_app.uploads import preview
 from dopascope_app.uploads.isolation import Message
 from dopascope_app.uploads.packs import pack
 
 # An hour of one channel with its times, at 1 kHz, is about 75 MB of CSV.
 MOST_BYTES = 100_000_000
 EXAMPLE_KEYS = [key for key in Parameters.model_fields if key not in Model.model_fields]
+# What a fit finds, rather than takes as given.
+FITTED_KEYS = [key for key in Model.model_fields if key not in Setup.model_fields]
+_STEPS = (0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10)
 Report = Callable[[Message], None]
 
 
@@ -24,25 +30,52 @@ class Upload:
     events: tuple[str, bytes] | None
     options: Recipe
 
-    def recording(self) -> Recording:
-        recording = recordings.read(self.file, self.events, self.options, max_bytes=MOST_BYTES)
+    def recording(self, reading: Reading | None = None) -> Recording:
+        reading = reading or Reading(self.options, MOST_BYTES)
+        recording = files.follow(reading, self.file, self.events)
         limits.require_within("file", len(recording.subjects), "subjects", limits.MOST_SUBJECTS)
-        return recordings.with_outcomes(recording, self.options.reward_time)
+        return recordings.with_outcomes(recording)
 
     def code(self) -> str:
         events = self.events[0] if self.events else None
         return scripts.reading_code(self.file[0], events, self.options)
 
 
-def read(upload: Upload, report: Report) -> Message:
-    recording = upload.recording()
+def sort(upload: Upload, report: Report) -> Message:
+    """Whether a dropped file is a recording or its events."""
+    return {"role": "events" if files.holds_only_events(upload.file, MOST_BYTES) else "file"}
+
+
+def read(upload: Upload, model: Model, report: Report) -> Message:
+    reading, recording = Reading(upload.options, MOST_BYTES), None
+    try:
+        recording = upload.recording(reading)
+    finally:  # A question is answered while looking at the file.
+        report({"preview": preview.of(reading, recording)})
     subjects = recording.by_subject()
     for subject in subjects:
         limits.check_labels(subject)
     return {
         "understood": recording.understood,
-        "subjects": [{"name": each.subjects[0], "pack": pack(each)} for each in subjects],
+        "time_step": query.spell(_step_that_fits(subjects, model)),
+        "subjects": [
+            {"name": each.subjects[0], "pack": pack(each), "ticket": secrets.token_hex(16)}
+            for each in subjects
+        ],
     }
+
+
+def _step_that_fits(subjects: list[Recording], model: Model) -> float:
+    """The model's own step, or the next round one at which the recording can be shown."""
+    *steps, last = [model.time_step, *(step for step in _STEPS if step > model.time_step)]
+    for step in steps:
+        with suppress(ParameterError):
+            for subject in subjects:
+                limits.check(subject, model.replace(time_step=step))
+            return step
+    for subject in subjects:
+        limits.check(subject, model.replace(time_step=last))
+    return last
 
 
 def fit(upload: Upload | None, params: Parameters, report: Report) -> Message:

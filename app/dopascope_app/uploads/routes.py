@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, jsonify, request
 from werkzeug.datastructures import FileStorage
 from werkzeug.formparser import parse_form_data
 
@@ -21,9 +21,10 @@ from dopascope_app.lesson import AnyLesson
 from dopascope_app.lessons.recordings import LESSON, limits
 from dopascope_app.lessons.sweep import with_sweep
 from dopascope_app.routes.data import query_values
-from dopascope_app.routes.responses import compress, send
+from dopascope_app.routes.responses import compress, refuse, send
 from dopascope_app.uploads import isolation, jobs
 from dopascope_app.uploads.packs import MOST_PACK_BYTES, unpack
+from dopascope_app.uploads.shelf import Shelf, without_known
 
 # For each server worker. Fits have their own places, so that they cannot keep a file from opening.
 MOST_READS, MOST_FITS = 2, 2
@@ -34,18 +35,29 @@ _FORM_OVERHEAD = 100_000
 def blueprint(background: Background) -> Blueprint:
     routes = Blueprint("uploads", __name__, url_prefix="/upload")
     reads, fits = threading.Semaphore(MOST_READS), threading.Semaphore(MOST_FITS)
+    shelf = Shelf()
 
     def parameters() -> Parameters:
-        return cast(Parameters, query.read_parameters(LESSON, query_values()))
+        """The example's limits are not a file's; each job checks its own."""
+        return cast(Parameters, query.read_parameters(replace(LESSON, limits=()), query_values()))
 
     @routes.post("/read")
     def read() -> Response:
-        return _isolated(reads, READ_SECONDS, lambda upload: partial(jobs.read, _needed(upload)))
+        model = parameters().without_example()
+        return _isolated(
+            reads, READ_SECONDS, lambda upload: partial(jobs.read, _needed(upload), model)
+        )
 
     @routes.post("/fit")
     def fit() -> Response:
         params = parameters()
-        return _isolated(fits, FIT_SECONDS, lambda upload: partial(jobs.fit, upload, params))
+
+        def job(upload: jobs.Upload | None) -> isolation.Job:
+            if upload is None:
+                query.within_limits(LESSON, params)
+            return partial(jobs.fit, upload, params)
+
+        return _isolated(fits, FIT_SECONDS, job)
 
     @routes.post("/export/<int:subject>/<any(json, csv, py):form>")
     def export(subject: int, form: str) -> Response:
@@ -56,15 +68,45 @@ def blueprint(background: Background) -> Blueprint:
             lambda upload: partial(jobs.export, _needed(upload), params, subject, form),
         )
 
+    @routes.post("/sort")
+    def sort() -> Response:
+        return _isolated(reads, READ_SECONDS, lambda upload: partial(jobs.sort, _needed(upload)))
+
+    @routes.post("/recipe")
+    def recipe() -> Response:
+        request.max_content_length = _FORM_OVERHEAD
+        saved = Recipe.from_toml(request.get_data(as_text=True))
+        return jsonify(query.spell_all(saved.model_dump(exclude_defaults=True)))
+
     @routes.post("/live")
     def figures() -> Response:
-        request.max_content_length = MOST_PACK_BYTES
-        subject = unpack(request.get_data())
+        """The body holds a pack on each line: the subject on show, then any pinned one."""
+        request.max_content_length = 2 * MOST_PACK_BYTES
+        tickets = _tickets()
+        subjects = [unpack(line) for line in request.get_data().splitlines()[:2]]
+        subjects = subjects or [each for each in map(shelf.take, tickets) if each]
+        if len(subjects) < max(len(tickets), 1):
+            return refuse(409, "Send the recording again.")
+        for ticket, subject in zip(tickets, subjects, strict=False):
+            shelf.put(ticket, subject)
         # Experiments are about the synthetic example, and a host's own are not in `LESSON`.
-        asked, clicked = live.read(_lesson(subject), query_values() | {"preset": ""})
-        heavy = query.is_heavy(_lesson(subject), asked)
-        job = partial(_draw, subject, asked, clicked)
-        return send(background.run(job) if heavy else job(), "application/octet-stream")
+        asked, clicked = live.read(_lesson(subjects[0]), query_values() | {"preset": "", "pin": ""})
+        heavy = query.is_heavy(_lesson(subjects[0]), asked)
+        if pin := query_values().get("pin"):
+            pinned, _ = live.read(_lesson(subjects[-1]), {**query.split(pin), "pin": ""})
+            heavy |= query.is_heavy(_lesson(subjects[-1]), pinned)
+            asked = replace(asked, view=asked.view.replace(pin=pin), pinned=pinned.params)
+        job = partial(_draw, subjects, asked, clicked, request.headers.get("Dopascope-Blocks", ""))
+        body, blocks = background.run(job) if heavy else job()
+        response = send(body, "application/octet-stream")
+        response.headers["Dopascope-Blocks"] = blocks
+        return response
+
+    @routes.post("/forget")
+    def forget() -> Response:
+        for ticket in _tickets():
+            shelf.take(ticket)
+        return Response(status=204)
 
     @routes.after_request
     def keep_private(response: Response) -> Response:
@@ -74,8 +116,20 @@ def blueprint(background: Background) -> Blueprint:
     return routes
 
 
-def _draw(subject: Recording, asked: query.Request, clicked: Mapping[str, str]) -> bytes:
-    return compress([live.render(_lesson(subject), asked, clicked)])
+def _tickets() -> list[str]:
+    """In a header, since addresses reach logs. A short one could be guessed."""
+    given = request.headers.get("Dopascope-Tickets", "").split()[:2]
+    return [ticket for ticket in given if len(ticket) >= 32]
+
+
+def _draw(
+    subjects: list[Recording], asked: query.Request, clicked: Mapping[str, str], known: str
+) -> tuple[bytes, str]:
+    shown, pinned = subjects[0], subjects[-1]
+    names = shown.subjects[0], pinned.subjects[0]
+    other = None if pinned is shown else live.OtherData(_lesson(pinned).simulate, *names)
+    body, blocks = without_known(live.render(_lesson(shown), asked, clicked, other), known)
+    return compress([body]), blocks
 
 
 def _lesson(subject: Recording) -> AnyLesson:

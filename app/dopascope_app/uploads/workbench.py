@@ -1,9 +1,10 @@
-"""The controls for opening and fitting a recording. `upload.js` brings them to life."""
+"""The controls for opening and fitting a recording. `js/upload/` brings them to life."""
 
 from dash import html
 from dash.development.base_component import Component
 
 from dopascope.files import SUFFIXES, Recipe
+from dopascope.files.recipe import LISTS, ROLES
 from dopascope.parameters import declaration
 from dopascope_app.exports import to_json
 from dopascope_app.pages.controls import attributes
@@ -18,17 +19,21 @@ def build() -> Component:
         "mostBytes": jobs.MOST_BYTES,
         "tooLarge": too_large(),
         "exampleKeys": jobs.EXAMPLE_KEYS,
+        "fittedKeys": jobs.FITTED_KEYS,
+        "roles": ROLES,
+        "lists": LISTS,
         "options": [
             {"key": key, "label": field.title, "about": field.description, **declaration(field)}
             for key, field in fields.items()
         ],
     }
     invitation = (
-        f"Showing synthetic data. Drop a CSV, TSV, xlsx or NWB file here, up to "
-        f"{jobs.MOST_BYTES / 1e6:g} MB. The server reads it and keeps nothing."
+        "Showing synthetic data. Drop a CSV, xlsx, MATLAB, NumPy, Doric, pyPhotometry or NWB file, "
+        f"up to {jobs.MOST_BYTES / 1e6:g} MB. The server stores none of it."
     )
     bar = [
         _button("Open a recording…", "file", className="primary"),
+        html.Div(id="upload-files"),
         _button("Add event times…", "events", hidden=True),
         html.P(invitation, id="upload-status", role="status"),
         html.Progress(id="upload-progress", hidden=True, **attributes(aria_label="Progress")),
@@ -44,12 +49,8 @@ def build() -> Component:
     return html.Section(
         [
             html.Div(bar, className="row"),
-            html.P(id="upload-error", className="notice error", role="alert", hidden=True),
-            html.Div(id="upload-question", className="notice", role="alert", hidden=True),
+            html.Div(id="upload-recipe", **attributes(data_name="upload")),
             html.P(id="upload-understood"),
-            _folded(
-                "upload-reading", "Correct how the file is read", [html.Div(id="upload-options")]
-            ),
             _folded("fit-results", "Fit", results),
             html.Div(
                 id="upload-subjects",
@@ -62,7 +63,7 @@ def build() -> Component:
         id="upload",
         className="card",
         **attributes(
-            data_module="upload.js",
+            data_module="upload/main.js",
             data_settings=to_json(settings).decode(),
             aria_label="Your recording",
         ),

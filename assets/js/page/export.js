@@ -38,7 +38,7 @@ export async function save(form, panel) {
   try {
     if (!State.drawn || !Live.isCurrent()) throw new Error(Live.trouble);
     const files = panel ? await Pictures.render(State.drawn, panel, form) : [await make(State.drawn, form)];
-    const name = ["dopascope", lesson.slug, panel && State.drawn.panels[panel].name].filter(Boolean).join("-");
+    const name = ["dopascope", lesson.slug, Live.own?.subject, panel && State.drawn.panels[panel].name].filter(Boolean).join("-");
     files.forEach((file, pinned) => download(file, `${name}${pinned ? "-pinned" : ""}.${form}`));
     setText(status, "");
   } catch (error) {
@@ -85,6 +85,7 @@ async function snapshot(drawn) {
   file.documentElement.dataset.theme = State.get("theme");
   /** @param {string} text */
   const note = (text) => element("p", { className: "footnote" }, text);
+  const question = $("#question").offsetParent ? ($("#question").textContent ?? "") : "";
   const charset = element("meta");
   charset.setAttribute("charset", "utf-8");
   file.head.prepend(charset, $("meta[name=viewport]").cloneNode(), element("style", {}, style));
@@ -93,7 +94,7 @@ async function snapshot(drawn) {
       "main",
       {},
       element("header", {}, $("h1").cloneNode(true), element("div", { id: "player" })),
-      element("p", {}, $("#question").offsetParent ? ($("#question").textContent ?? "") : ""),
+      element("p", {}, Live.own ? [Live.own.subject, Live.own.file].filter(Boolean).join(", from ") : question),
       panels,
       note([warning, comparison?.summary, $(".footnote").textContent].filter(Boolean).join(" ")),
       note(`Made with Dopascope: ${lesson.slug}?${State.parameters()}`),

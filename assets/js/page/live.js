@@ -29,19 +29,23 @@ const clicks = [];
 const waiting = [];
 
 /** @type {Transport} */
-function ask(kind, query, signal) {
+export function ask(kind, query, signal) {
   const path = { live: `live/${lesson.slug}`, json: `api/${lesson.slug}` }[kind] ?? `api/${lesson.slug}.${kind}`;
   return fetch(`${path}?${query}${kind === "live" ? `&release=${lesson.release}` : ""}`, { signal });
 }
 /** @type {Transport} */
 export let request = ask;
+/** @typedef {{file: string, subject: string} | null} OwnData */
+/** @type {OwnData} The visitor's own data, while those are on show. */
+export let own = null;
 
 /**
  * A page that holds a visitor's file sends it along by replacing the requests; null undoes that.
  * @param {Transport | null} replacement
+ * @param {OwnData} data
  */
-export function useTransport(replacement) {
-  request = replacement ?? ask;
+export function useTransport(replacement, data = null) {
+  [request, own] = [replacement ?? ask, data];
   askedQuery = drawnQuery = "";
   update();
 }

@@ -43,5 +43,7 @@ function showTrouble() {
 /** What to tell someone who takes a link or a file away, if it is not all that they asked for. */
 export function caveat() {
   const labels = [...State.mistakes.keys()].map((key) => `“${lesson.fields[key].label}”`).join(" and ");
-  return labels && `This has the last valid ${labels}, as the figures do. What you typed there has a mistake.`;
+  const mistaken = labels && `This has the last valid ${labels}, as the figures do. What you typed there has a mistake.`;
+  const behind = Live.own && `${Live.own.file} stays behind: a link shows these settings on synthetic data, and a script needs the file beside it.`;
+  return [mistaken, behind].filter(Boolean).join(" ");
 }
