@@ -117,6 +117,8 @@ class Panel(Generic[R, V]):
     # If true, it is always drawn aside, where it delays no other visitor.
     heavy: bool = False
     details: Details | None = None
+    # While it shows alone, the player runs along this in place of the lesson's own.
+    timeline: Callable[[R, V], "Timeline | None"] | None = None
     # (params, view, x, y) of a click, to the parameters or view keys that it changes.
     click: Callable[[Any, V, float, float], Mapping[str, object]] | None = None
 
@@ -217,6 +219,10 @@ class Lesson(Generic[P, R, V]):
 
     def panel(self, name: str) -> Panel[R, V] | None:
         return next((p for p in self.panels if name and name in (p.name, p.flat_name)), None)
+
+    def timeline_of(self, shown: Sequence[Panel[R, V]], run: R, view: V) -> Timeline | None:
+        own = shown[0].timeline if len(shown) == 1 else None
+        return own(run, view) if own else self.timeline(run)
 
     def with_presets(self, *added: Preset[R]) -> Self:
         return replace(self, presets=(*self.presets, *added))

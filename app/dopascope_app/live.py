@@ -59,13 +59,13 @@ def render(
         {
             "panels": {panel.name: _draw(panel, run, pinned, view) for panel in shown},
             "available": [panel.name for panel in available],
-            "timeline": lesson.timeline(run),
+            "timeline": lesson.timeline_of(shown, run, view),
             **vars(words.of_preset(lesson.preset(view.preset), run)),
             "settings": words.not_default(lesson, run.params),
             "warning": lesson.warning(run),
             "comparison": None
             if pinned is None
-            else _comparison(lesson, pinned, run, shown, other),
+            else _comparison(lesson, pinned, run, shown, view, other),
             "notices": request.notices,
             "snapped": request.snapped,
             "clicked": clicked,
@@ -98,6 +98,7 @@ def _comparison(
     pinned: Run,
     run: Run,
     shown: Sequence[Panel[Any, Any]],
+    view: View,
     data: OtherData | None,
 ) -> dict[str, object]:
     """`now` and `pinned` name each run by the settings that set it apart from the other."""
@@ -116,5 +117,5 @@ def _comparison(
         "summary": summary if now else "This run is pinned. Change something to compare.",
         "now": now,
         "pinned": before,
-        "timeline": lesson.timeline(pinned),
+        "timeline": lesson.timeline_of(shown, pinned, view),
     }

@@ -39,8 +39,9 @@ def plot(
     for key in PAGE_KEYS & view_keys.keys():
         raise ParameterError(key, "belongs to the page, and a figure has no use for it")
     flat = {"plot": "heatmap"} if panel and panel == chosen.flat_name else {}
-    drawing = chosen.draw(run, lesson.view(**flat | view_keys).fitted_to(run.params))
-    frame = _frame(lesson.timeline(run), trial)
+    view = lesson.view(**flat | view_keys).fitted_to(run.params)
+    drawing = chosen.draw(run, view)
+    frame = _frame(lesson.timeline_of([chosen], run, view), trial)
     titled = replace(drawing, title=drawing.title or chosen.title)
     return standalone(titled, width, height, frame, is_strip=not chosen.height)
 

@@ -69,7 +69,7 @@ interface Lesson {
   parameters: string[];
   defaults: Values;
   fields: Record<string, Field>;
-  panels: { name: string; solid: boolean; onDashboard: boolean; details: { title: string; html: string } | null }[];
+  panels: { name: string; solid: boolean; onDashboard: boolean; ownTimeline: boolean; details: { title: string; html: string } | null }[];
   editor: string | null;
   mainPanel: string;
   presets: Preset[];

@@ -43,3 +43,21 @@ def double_loop(reward, cue, trials, learning_rate, discount):
             if t >= cue:
                 weights[t - cue] += learning_rate * delta[trial, t]
     return delta
+
+
+def every_step(params, rewarded):
+    """For each trial, everything that the rule reads and writes, as tables with a row per step."""
+    features = np.vstack([delay_line(params.stimulus()), np.zeros(params.steps)])
+    weights, trials = np.zeros(params.steps), []
+    for paid in rewarded:
+        trace, rows = np.zeros(params.steps), []
+        for t, reward in enumerate(params.reward() * paid):
+            value, following = weights @ features[t], weights @ features[t + 1]
+            delta = reward + params.discount * following - value
+            trace = params.discount * params.trace_decay * trace + features[t]
+            change = params.learning_rate * delta * trace
+            rows.append((features[t], trace, weights, change, reward, value, following, delta))
+            weights = weights + change
+        names = ["features", "trace", "weights", "change", "reward", "value", "next_value", "delta"]
+        trials.append(dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True)))
+    return trials

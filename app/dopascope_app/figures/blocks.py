@@ -21,9 +21,10 @@ class Term:
 
 @dataclass(frozen=True)
 class Formula:
-    """Terms, and the signs between them."""
+    """Terms, and the signs between them. `note` says in a sentence what the formula does."""
 
     parts: Sequence[Term | str | Moving]
+    note: str = ""
     kind: Literal["formula"] = "formula"
 
 

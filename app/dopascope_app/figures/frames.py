@@ -34,6 +34,9 @@ def _filled(part: dict[str, Any], frame: int) -> Any:
             return np.pad(row, (part["start"], part["length"] - part["start"] - len(row)))
         case "scaled":
             return np.multiply(at_frame(part["values"], frame), part["factor"])
+        case "banded":
+            row = at_frame(part["values"], frame)
+            return np.array([np.pad(row[: len(row) - i], (i, 0)) for i in range(len(row))])
         case "strokes":
             counts = np.take(at_frame(part["counts"], frame), np.asarray(part["slot"], int))
             shown = np.asarray(part["values"])[np.less(part["rank"], counts)]

@@ -131,15 +131,7 @@ class Landscape:
 
     @property
     def _key(self) -> dict[str, Any]:
-        return {
-            "title": {"text": self.symbol},
-            "thickness": 10,
-            "outlinewidth": 0,
-            "xpad": 6,
-            "ypad": 0,
-            "nticks": 6,
-            "tickfont": {"color": palette.MUTED, "size": 12},
-        }
+        return {"title": {"text": self.symbol}, **palette.COLOUR_BAR}
 
     def _surface(self) -> Figure:
         grid, (low, high) = self._grid, self._heights

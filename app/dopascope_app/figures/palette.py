@@ -65,6 +65,14 @@ VALUE_SCALE = _signed(_WARM, _COOL)
 AMOUNT_SCALE = [(index / 4, colour) for index, colour in enumerate((_ZERO, *_COOL))]
 # For a map of value that arrows and paths are drawn over.
 VALUE_WASH = [(0.0, PAPER), (0.5, _COOL[0]), (1.0, _COOL[1])]
+COLOUR_BAR = {
+    "thickness": 10,
+    "outlinewidth": 0,
+    "xpad": 6,
+    "ypad": 0,
+    "nticks": 6,
+    "tickfont": {"color": MUTED, "size": 12},
+}
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -37,6 +37,11 @@ def scaled(values: Moving, factor: float) -> Moving:
     return {"$": "scaled", "values": values, "factor": factor}
 
 
+def banded(first_row: Moving) -> Moving:
+    """A square matrix, each of whose rows is the one above, moved one place to the right."""
+    return {"$": "banded", "values": first_row}
+
+
 def revealed(
     values: Floats, slot: Ints, rank: Ints, counts: Moving | Ints, stroke: tuple[float, float]
 ) -> Moving:

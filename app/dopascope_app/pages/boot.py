@@ -46,8 +46,13 @@ def opening_state(lesson: AnyLesson, values: dict[str, str]) -> dict[str, Any]:
 
 def _panel(panel: Panel[Any, Any]) -> dict[str, Any]:
     details = panel.details and {"title": panel.details.title, "html": typeset(panel.details.text)}
-    solid, shown = bool(panel.flat_name), panel.on_dashboard
-    return {"name": panel.name, "solid": solid, "onDashboard": shown, "details": details}
+    return {
+        "name": panel.name,
+        "solid": bool(panel.flat_name),
+        "onDashboard": panel.on_dashboard,
+        "ownTimeline": bool(panel.timeline),
+        "details": details,
+    }
 
 
 def _field(field: FieldInfo) -> dict[str, Any]:

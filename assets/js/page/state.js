@@ -70,14 +70,18 @@ export function plot() {
 
 export const showsOnePanel = () => presenting() || small.matches;
 export const focus = () => wanted.focus || (showsOnePanel() ? preset()?.panel || lesson.mainPanel : "");
+const ownTimeline = () => lesson.panels.find((panel) => panel.ownTimeline && panel.name === focus());
 
 /** @param {Values} changes */
 export function set(changes) {
+  const followed = ownTimeline();
   for (const key in changes) {
     delete wanted[key];
     wanted[key] = changes[key];
     mistakes.delete(key);
   }
+  // A place on one timeline means nothing on another.
+  if (followed !== ownTimeline()) wanted.trial = changes.trial ?? "";
   notify();
 }
 

@@ -31,7 +31,8 @@ const row = (cells) => element("tr", {}, ...cells.map(entry));
 
 /** @type {Record<string, (block: Json) => HTMLElement>} */
 const BUILD = {
-  formula: ({ parts }) => element("div", { className: "formula" }, ...parts.map(term)),
+  formula: ({ parts, note }) =>
+    element("div", { className: "formula" }, ...(note ? [element("p", {}, note)] : []), ...parts.map(term)),
   table: ({ header, rows }) =>
     element(
       "div",

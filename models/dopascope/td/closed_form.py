@@ -54,6 +54,18 @@ def value_limit(params: Parameters) -> Floats:
     return limit
 
 
+def power_rows(params: Parameters, count: int) -> Floats:
+    """The first row of Aⁿ for each n below `count`, from the cue to the end of the reward.
+
+    Each further row is the one above, moved one place to the right.
+    """
+    last_column = np.zeros(max(params.active.stop - params.cue_step, 1))
+    last_column[-1] = 1
+    with np.errstate(all="ignore"):
+        powers = _powers(last_column, count, params)[:, ::-1]
+    return np.nan_to_num(powers).clip(-_LARGEST, _LARGEST)
+
+
 def ridge_speed(params: Parameters) -> float:
     """Steps that the ridge's centre of mass moves back each trial: εu² if γ = 1 and λ = 0.
 

@@ -13,10 +13,13 @@ from dopascope.representations import Representation
 from dopascope.runs import LessonRun
 from dopascope.td import closed_form
 from dopascope.td.protocol import Parameters
+from dopascope.td.steps import Steps, unroll, weights_of
 from dopascope.td.tables import Tables
 
 # δ and v then take 1.6 GB.
 _MOST_CELLS = 10**8
+# One trial's tables of steps × lags then take 0.8 GB.
+_MOST_UNROLLED = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,28 @@ class Run(Tables, LessonRun):
     def analytic(self) -> closed_form.Solution:
         """The closed form for the same trials: exact, or the expectation if reward is random."""
         return closed_form.solve(self.params, self.trials)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """w(τ) as [trial, lag], as each trial starts. Column k is for the lag `time[k]`."""
+        return weights_of(self.params, self.value)
+
+    def step_through(self, trial: int) -> Steps:
+        """What the rule sees and does at each step of one trial, counted from 1.
+
+        >>> steps = simulate(Parameters()).step_through(10)
+        >>> (steps.change != 0).sum(axis=1).max().item()  # Without traces, one weight at a time.
+        1
+        """
+        if trial not in range(1, self.trials + 1):
+            rule = f"should be a whole number from 1 to {self.trials}"
+            raise ParameterError("trial", f"{rule}, got {trial!r:.60}")
+        if (steps := self.active_delta.shape[1]) > _MOST_UNROLLED:
+            rule = f"should leave at most {_MOST_UNROLLED:,} steps to step through"
+            raise ParameterError("time_step", f"{rule}, got {steps:,}")
+        row = int(trial) - 1
+        rewarded = bool(self.rewarded[row])
+        return unroll(self.params, rewarded, self.active_value[row], self.active_delta[row])
 
     @cached_property
     def warning(self) -> str | None:
@@ -66,6 +91,7 @@ class Run(Tables, LessonRun):
             "rewarded": self.rewarded,
             "delta": self.delta,
             "value": self.value,
+            "weights": self.weights,
             "analytic_delta": self.analytic.delta,
             "analytic_value": self.analytic.value,
             "analytic_is_expectation": self.analytic.is_expectation,

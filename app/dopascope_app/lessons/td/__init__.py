@@ -3,7 +3,16 @@
 from dopascope import td
 from dopascope_app.figures.axes import TIMING_NOTE
 from dopascope_app.lesson import Lesson, Limit, Panel, Timeline, Window
-from dopascope_app.lessons.td import analytic, dopamine, signals, surface, traces
+from dopascope_app.lessons.td import (
+    analytic,
+    dopamine,
+    matrices,
+    mechanism,
+    rule,
+    signals,
+    surface,
+    traces,
+)
 from dopascope_app.lessons.td.presets import PRESETS
 from dopascope_app.lessons.td.view import TDView
 
@@ -40,8 +49,20 @@ LESSON: Lesson[td.Parameters, signals.ShownRun, TDView] = Lesson(
             click=traces.choose_time,
             height=1.08,
         ),
+        Panel(
+            "mechanism",
+            "Step by step",
+            mechanism.draw,
+            options=("stepped_trial", "derivation"),
+            on_dashboard=False,
+            details=rule.GRADIENT,
+            timeline=mechanism.timeline,
+        ),
         Panel("dopamine", "Dopamine neurons", dopamine.draw, height=0.92),
         Panel("analytic", "Closed form", analytic.draw, details=analytic.DERIVATION, height=0.92),
+        Panel(
+            "matrices", "Matrices", matrices.draw, on_dashboard=False, details=analytic.DERIVATION
+        ),
     ),
     presets=PRESETS,
     limits=(

@@ -6,10 +6,11 @@ from dopascope import td
 from dopascope.arrays import Floats
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Span, extent, hidden, level_axis
-from dopascope_app.figures.blocks import Formula, Term, number
+from dopascope_app.figures.blocks import Formula, number
 from dopascope_app.figures.grid import Figure, Values
 from dopascope_app.figures.playback import by_frame, frame_number, text
 from dopascope_app.lesson import Drawing
+from dopascope_app.lessons.td import rule
 from dopascope_app.lessons.td.signals import ShownRun
 from dopascope_app.lessons.td.view import TDView
 
@@ -54,32 +55,15 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
 
 
 def _rule(run: ShownRun, step: int) -> Formula:
-    params = run.params
-    now, then = number(run.time[step], 6), number(run.error_time[step], 6)
-    following = by_frame(run.at_step(run.active_value, step + 1))
-    reward = run.reward[step] * run.rewarded
-    return Formula(
-        [
-            Term(
-                f"δ({now})",
-                "error",
-                run.reading(run.at_step(run.active_delta, step)),
-                palette.DELTA,
-            ),
-            "=",
-            Term(f"r({now})", "reward", by_frame(reward), palette.REWARD),
-            "+",
-            Term("γ", "discount", params.discount),
-            "×",
-            Term(f"v({then})", "next", following, palette.VALUE),
-            "−",
-            Term(
-                f"v({now})",
-                "expected",
-                by_frame(run.at_step(run.active_value, step)),
-                palette.VALUE,
-            ),
-        ]
+    now, then = (f"({number(time[step], 6)})" for time in (run.time, run.error_time))
+    return rule.error(
+        now,
+        then,
+        run.params.discount,
+        run.reading(run.at_step(run.active_delta, step)),
+        by_frame(run.reward[step] * run.rewarded),
+        by_frame(run.at_step(run.active_value, step + 1)),
+        by_frame(run.at_step(run.active_value, step)),
     )
 
 

@@ -20,8 +20,20 @@ class TDView(View):
         bounds=(0, 1e9),
         slider=(0, "trial_length", "time_step"),
     )
+    stepped_trial: int = parameter(
+        10,
+        "Trial",
+        about="The trial that the player steps through.",
+        bounds=(1, 10**9),
+        slider=(1, "trials", 1),
+    )
+    derivation: bool = parameter(
+        True, "Why this rule?", about="Show the steps from the squared error to the rule."
+    )
 
     def fitted_to(self, params: ParameterSet) -> Self:
         assert isinstance(params, td.Parameters)
         step = min(params.step_at(self.time), params.steps - 1)
-        return self.model_copy(update={"time": float(f"{step * params.time_step:.15g}")})
+        time = float(f"{step * params.time_step:.15g}")
+        trial = min(self.stepped_trial, params.trials)
+        return self.model_copy(update={"time": time, "stepped_trial": trial})
