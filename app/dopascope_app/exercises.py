@@ -75,7 +75,9 @@ class Exercise(ParameterSet):
             return
         solved = query.read_parameters(lesson, query.spell_all(dict(start) | self.solution))
         if stray := strayed(start, solved, free):
-            raise ParameterError("solution", f"should set only the slide's controls, got {stray[0]}")
+            raise ParameterError(
+                "solution", f"should set only the slide's controls, got {stray[0]}"
+            )
         if not (verdict := self.judge(lesson.simulate(solved))).right:
             raise ParameterError("solution", f"does not reach the goal. {verdict.message}")
 
@@ -93,7 +95,10 @@ class Exercise(ParameterSet):
         # A near miss must not read as the goal itself.
         digits = next((n for n in range(3, 12) if number(value, n) != number(bound, n)), 12)
         gives = number(round(value, 9), digits)
-        return False, f"Not yet. Your settings give {gives}, and you need {side} {number(bound, 9)}."
+        return (
+            False,
+            f"Not yet. Your settings give {gives}, and you need {side} {number(bound, 9)}.",
+        )
 
     def _predicted(self, value: float, guess: str) -> tuple[bool, str]:
         near = max(_NEAR_SHARE * abs(value), _NEAR) if self.tolerance is None else self.tolerance

@@ -36,10 +36,10 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         return by_frame(thinned(row[None]))
 
     n = frame_number(first=0)
-    pictures = (
+    pictures: tuple[tuple[str | Moving, str, Moving], ...] = (
         ("A: one trial", "", still(powers[1])),
         (text("Aⁿ, with n = {0}", n), "Aⁿ", by_frame(thinned(powers))),
-        ("(I − γS)⁻¹: the limit", "", still(params.discount**lags)),
+        ("(I − γS)⁻¹: the limit", "", still(np.float_power(params.discount, lags))),
         ("(I − γS)⁻¹ (I − Aⁿ)", "", by_frame(thinned(learned))),
     )
     figure = Figure(2, 2, gap=(22, 34), margin=(22, 10, 40, 54), min_row=110)
@@ -48,9 +48,8 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     square = {"constrain": "domain", "nticks": 4}
     for place, (title, at_first, first_row) in enumerate(pictures):
         row, column = divmod(place, 2)
-        towards = {"constraintoward": "left" if column else "right"}
-        x = axis(ends, "time of the reward", **square, **towards)
-        y = axis(ends[::-1], "time t", **square, scaleanchor=f"x{place + 1 if place else ''}")
+        x = axis(ends, "time of the reward", constraintoward="left" if column else "right") | square
+        y = axis(ends[::-1], "time t", scaleanchor=f"x{place + 1 if place else ''}") | square
         cell = figure.cell(
             row, column, x=x if row else unlabelled(x), y=unlabelled(y) if column else y
         )

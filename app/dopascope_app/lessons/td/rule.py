@@ -63,7 +63,7 @@ def learning(run: ShownRun, steps: Steps) -> list[Formula]:
     lag = _brackets(np.maximum(steps.time - params.stimulus_time, 0))
     times = _brackets(steps.time), _brackets(steps.time + params.time_step)
     numbers = map(by_frame, (steps.reward, steps.next_value, steps.value))
-    update = [
+    update: list[Term | str] = [
         Term(text("w{0}", lag), "new", by_frame(weight + change), palette.VALUE),
         "=",
         Term(text("w{0}", lag), "old", by_frame(weight), palette.VALUE),
