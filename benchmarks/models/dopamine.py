@@ -3,6 +3,7 @@
 import tracemalloc
 
 from benchmarks.measure import Result, best_seconds, speed_up
+from dopascope.design import expand, parse
 from dopascope.dopamine import Parameters, simulate
 from dopascope.representations import CODE_LABELS
 from tests.literal.td import learn_step_by_step
@@ -39,8 +40,9 @@ def growth(representation: str) -> list[Result]:
 
 
 def measure() -> list[Result]:
-    (kind,) = simulate(SETTINGS).groups[0].encoding.trials
-    trials = [(kind.feature_matrix(), kind.reward, True)] * 500
+    experience = SETTINGS.timing.experience(*expand(parse(SETTINGS.design)))
+    episodes, _ = SETTINGS.learner.time_code.episodes(experience, SETTINGS.time_step)
+    trials = [(episodes.features.matrix(1), episodes.reward[1], True)] * 500
     rule = SETTINGS.learning_rate, SETTINGS.discount, SETTINGS.trace_decay
     return [
         speed_up(

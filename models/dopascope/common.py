@@ -1,7 +1,9 @@
 """Parameters that several lessons share. Each lesson supplies only its default."""
 
+from collections.abc import Mapping
+
 from dopascope.parameters import parameter
-from dopascope.readout import Readout
+from dopascope.readout import Readout, Recording
 
 
 def learning_rate(default: float, slider_top: float = 1.0, most: float = 10) -> float:
@@ -98,12 +100,14 @@ def time_step(default: float) -> float:
         symbol="Δt",
         unit="s",
         about="The time from one step to the next.",
-        bounds=(1e-3, 100),
+        bounds=(1e-4, 1e3),
         slider=(0.05, 1, 0.05),
     )
 
 
-def microstimulus_width(default: float) -> float:
+def microstimulus_width(
+    default: float, applies_when: Mapping[str, tuple[str, ...]] | None = None
+) -> float:
     return parameter(
         default,
         "Microstimulus width",
@@ -111,4 +115,36 @@ def microstimulus_width(default: float) -> float:
         about="How broadly a feature is tuned to the height of the fading memory.",
         bounds=(1e-4, 100),
         slider=(0.01, 0.3, 0.01),
+        applies_when=applies_when,
+    )
+
+
+def recording(default: Recording) -> Recording:
+    return parameter(
+        default,
+        "Recording",
+        about="An electrode on one neuron, or a slow sensor of released dopamine.",
+        options={"spikes": "Spikes", "photometry": "Photometry"},
+    )
+
+
+def sensor_time() -> float:
+    return parameter(
+        0.4,
+        "Sensor time",
+        unit="s",
+        about="The time constant with which the sensor’s glow fades, after the neuron’s response.",
+        bounds=(0, 100),
+        slider=(0, 2, 0.05),
+        applies_when={"recording": ("photometry",)},
+    )
+
+
+def averaged_trials(default: int) -> int:
+    return parameter(
+        default,
+        "Trials averaged",
+        about="Each trial type’s response is the mean over this many of its last trials.",
+        bounds=(1, 10**6),
+        slider=(1, 300, 1),
     )

@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal, Protocol
 
 import numpy as np
 
 from dopascope.arrays import Floats, Ints, discounted_sum
+
+Recording = Literal["spikes", "photometry"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,26 @@ class Readout:
     def rate(self, delta: Floats, time_step: float) -> Floats:
         """A firing rate in spikes per second, which cannot fall below zero."""
         return np.maximum(self.signal(delta, time_step), 0)
+
+
+class Recorder(Protocol):
+    """A lesson's parameters, as far as they say how dopamine is recorded."""
+
+    recording: Recording
+    baseline: float
+    gain: float
+    negative_scale: float
+    kernel_time: float
+    sensor_time: float
+    time_step: float
+
+
+def record(delta: Floats, by: Recorder) -> Floats:
+    """δ [..., step] as a firing rate in Hz, or as a sensor's change from its baseline."""
+    neuron = Readout(by.baseline, by.gain, by.negative_scale, by.kernel_time)
+    if by.recording == "spikes":
+        return neuron.rate(delta, by.time_step)
+    return smooth(neuron.signal(delta, by.time_step) - by.baseline, by.time_step, by.sensor_time)
 
 
 def smooth(signal: Floats, time_step: float, kernel_time: float) -> Floats:

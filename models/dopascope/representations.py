@@ -3,15 +3,12 @@
 The three codes are those compared by Ludvig, Sutton & Kehoe (2012). Everything here is in steps.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from dopascope.arrays import Floats, Ints
-from dopascope.engine import DelayLines, Line, Trial
-from dopascope.experience import REWARD as REWARD
 from dopascope.experience import Experience
 from dopascope.experience.events import count_through, step_at
 from dopascope.features import Features
@@ -24,35 +21,6 @@ CODE_LABELS = {"delay-line": "Delay line", "presence": "Presence", "microstimuli
 _NEGLIGIBLE = 1e-40
 
 
-class Cue(NamedTuple):
-    """A cue that is on from `onset` until just before `offset`, or else to the trial's end.
-
-    Only the presence code sees the offset: the other two are memories of the onset.
-    """
-
-    name: str
-    onset: int
-    offset: int | None = None
-    amplitude: float = 1.0
-
-
-@dataclass(frozen=True, eq=False)
-class Events:
-    """One kind of trial: its cues and its reward r [step]. A probe does not learn."""
-
-    cues: Sequence[Cue]
-    reward: Floats
-    learns: bool = True
-
-
-@dataclass(frozen=True, eq=False)
-class Encoding:
-    """Trials for `engine.learn`, and which of the weights belong to each stimulus."""
-
-    trials: list[Trial]
-    weights_of: dict[str, slice]
-
-
 @dataclass(frozen=True)
 class Representation:
     """A code for time. With `reset_on_reward`, a reward ends the features of the cues before it.
@@ -63,8 +31,10 @@ class Representation:
                     the onset and shrinks by `memory_decay` a step (Ludvig, Sutton & Kehoe 2008).
                     A reward starts a set of its own on the next step.
 
-    >>> paired = Events([Cue("A", onset=1)], reward=np.array([0.0, 0.0, 1.0, 0.0]))
-    >>> Representation("presence", reset_on_reward=True).encode([paired]).trials[0].features.T
+    >>> from dopascope.experience import Event
+    >>> trial = [Event(1, "A", duration=1), Event(2, "reward", 1)]
+    >>> paired = Experience.of_trials([trial], np.array([0]), length=3)
+    >>> Representation("presence").episodes(paired, time_step=1)[0].features.matrix(0).T
     array([[0., 1., 1., 0.]])
     """
 
@@ -73,23 +43,6 @@ class Representation:
     microstimuli: int = 50
     microstimulus_width: float = 0.08
     memory_decay: float = 0.985
-
-    def encode(self, kinds: Sequence[Events]) -> Encoding:
-        """Features for each kind of trial. The kinds have one length, and share their weights."""
-        steps = len(kinds[0].reward)
-        stimuli = [self._stimuli(kind) for kind in kinds]
-        sizes: dict[str, int] = {}
-        for cue in (cue for cues in stimuli for cue in cues):
-            sizes[cue.name] = max(sizes.get(cue.name, 0), self.size(steps - cue.onset))
-        weights_of, total = {}, 0
-        for name, size in sizes.items():
-            weights_of[name] = slice(total, total + size)
-            total += size
-        trials = [
-            Trial(self._features(cues, weights_of, steps, total), kind.reward, kind.learns)
-            for kind, cues in zip(kinds, stimuli, strict=True)
-        ]
-        return Encoding(trials, weights_of)
 
     def episodes(
         self, experience: Experience, time_step: float, delay: int = 0
@@ -165,36 +118,4 @@ class Representation:
         distance = (memory - centres) / self.microstimulus_width
         features: Floats = memory / np.sqrt(2 * np.pi) * np.exp(-0.5 * distance**2)
         features[features < _NEGLIGIBLE] = 0
-        return features
-
-    def _stimuli(self, kind: Events) -> list[Cue]:
-        """Whatever has features in this trial, with `offset` where those features end."""
-        steps = len(kind.reward)
-        after_rewards = (np.flatnonzero(kind.reward) + 1).tolist()
-        stimuli = []
-        for cue in kind.cues:
-            ends = [steps]
-            if self.code == "presence" and cue.offset is not None:
-                ends.append(cue.offset)
-            if self.reset_on_reward:
-                ends += [step for step in after_rewards if step > cue.onset]
-            stimuli.append(cue._replace(offset=min(ends)))
-        if self.code == "microstimuli" and after_rewards:
-            stimuli.append(Cue(REWARD, after_rewards[0], steps))
-        return stimuli
-
-    def _features(
-        self, cues: Sequence[Cue], weights_of: dict[str, slice], steps: int, size: int
-    ) -> Floats | DelayLines:
-        lines = tuple(
-            Line(weights_of[name].start, onset, len(range(steps)[onset:offset]), amplitude)
-            for name, onset, offset, amplitude in cues
-        )
-        # A cue that comes twice visits its weights twice, which `DelayLines` cannot hold.
-        if self.code == "delay-line" and len({cue.name for cue in cues}) == len(cues):
-            return DelayLines(size, lines)
-        features = np.zeros((steps, size))
-        for first, onset, length, amplitude in lines:
-            basis = amplitude * self.basis(length)
-            features[onset : onset + length, first : first + basis.shape[1]] += basis
         return features

@@ -62,8 +62,8 @@ def test_each_preset_gets_its_verdict_whatever_the_seed(preset):
         ("schultz-1997", {"learning_rate": 0}, "+---"),
         ("fiorillo-2003", {"negative_scale": 1}, "++-"),
         ("ludvig-2008", {"representation": "delay-line"}, "--"),
-        ("waelti-2001", {"design": "100B- | 100AX+ / 100BY+ | X? / Y?"}, "-+"),
-        ("tobler-2003", {"design": "200A+ / 200X- / 200Y- | A? / X? / Y?"}, "+-+"),
+        ("waelti-2001", {"design": "2A+ | 100AX+ / 100BY+ | X? / Y?"}, "-+"),
+        ("tobler-2003", {"design": "2AX- | 200A+ / 200Y- | 1AX- | A? / X? / Y?"}, "+-+"),
         ("pan-2005", {"learning_rate": 0.1, "trace_decay": 0}, "+--"),
         ("amo-2022", {"learning_rate": 0.02, "trace_decay": 0.9}, "+-"),
         ("kobayashi-mixture", {"discount": 1}, "---"),
@@ -97,7 +97,9 @@ def test_the_recorded_ramp_grows_as_d_falls_and_is_absent_at_one():
 
 def test_an_explanation_is_dropped_once_it_no_longer_applies():
     answer = LESSON.preset("hollerman-delay-line").answer
-    assert "misses it: δ = −1. The delay line runs on" in answer(run_of("hollerman-delay-line"))
+    assert "misses it: δ = −1 (it needs > −0.05). The delay line runs on" in answer(
+        run_of("hollerman-delay-line")
+    )
     assert "model agrees: δ = 0. Findings" in answer(run_of("hollerman-reset"))
     # With no learning X is silent too, but not because it was blocked.
     answer = LESSON.preset("waelti-2001").answer
@@ -179,9 +181,14 @@ def test_divergence_is_explained_on_the_page(live):
         {"design": "60000A+", "time_step": 1},
         {"design": "A+", "time_step": 0.0001},
         {"design": "2000A+", "population": "discounts", "units": 30},
-        {"design": "ABCDEFGH+", "representation": "microstimuli", "microstimuli": 1000},
+        {
+            "design": "ABCDEFGH+",
+            "representation": "microstimuli",
+            "microstimuli": 1000,
+            "trial_length": 99,
+        },
         {"design": "30000A+", "representation": "microstimuli", "microstimuli": 300},
-        {"design": "9000A+", "representation": "presence", "population": "expectiles", "units": 2},
+        {"design": "9000A+", "representation": "presence", "population": "expectiles", "units": 4},
     ],
 )
 def test_too_much_work_is_refused(client, values):

@@ -207,7 +207,7 @@ def test_with_isolated_trials_td_in_continuous_time_is_the_dopamine_lesson(lines
     )
     theory = theories.Context(
         learning_rate=0.3,
-        discount_time=params.discount_time,
+        discount_time=params.learner.discount_time,
         time_step=0.1,
         line_time=3.1,
         lines_end=lines_end,

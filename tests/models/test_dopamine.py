@@ -13,12 +13,15 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, stats
 
-from dopascope import engine
-from dopascope.dopamine import Parameters, measures, population, simulate
+from dopascope import Experience
+from dopascope.design import expand, parse
+from dopascope.dopamine import Parameters, measures, simulate
+from dopascope.dopamine.learners import TD
 from dopascope.dopamine.protocol import EXPERIMENT_LABELS, Experiment
+from dopascope.experience import Event
 from dopascope.parameters import ParameterError
 from dopascope.readout import scale_dips
-from dopascope.representations import CODE_LABELS, Cue, Events, Representation
+from dopascope.representations import CODE_LABELS
 from tests.literal import dopamine as literal
 from tests.literal.td import learn_step_by_step
 
@@ -94,10 +97,10 @@ def test_any_design_equals_the_step_by_step_loop(representation, kind, values):
 
 
 def test_the_expected_ramp_over_every_history_of_rewards():
-    cue = [Cue("A", 0)]
-    kinds = Representation().encode([Events(cue, r * np.eye(4)[3]) for r in (0, 1)]).trials
+    kinds = [[Event(0, "A"), Event(3, "reward", r)] for r in (0, 1)]
+    theory = TD(learning_rate=0.8, discount=1, time_step=1)
     last = [
-        engine.learn(kinds, np.array(order), engine.Rule(0.8)).delta[-1]
+        theory.run(Experience.of_trials(kinds, np.array(order), 3)).delta_in_time[-1]
         for order in itertools.product((0, 1), repeat=12)
     ]
     ramp = scale_dips(np.array(last), 1 / 6).mean(axis=0)
@@ -141,8 +144,10 @@ def test_microstimuli_give_a_shallow_broad_dip():
         learning_rate=0.01,
         trace_decay=0.95,
     )
-    dip = measures.dip(simulate(params).responses[-1], 0)
-    assert (round(dip.depth, 3), dip.width) == (-0.066, 18)
+    omitted = simulate(params).responses[-1]
+    dip = measures.omission_dip(omitted)
+    assert (round(omitted.delta.min(), 3), dip.width) == (-0.066, 18)
+    assert dip.depth == pytest.approx(2 * -0.066, abs=0.002)  # Two steps make 0.1 s.
 
 
 def test_second_order_conditioning_peaks_and_then_extinguishes():
@@ -172,7 +177,7 @@ def test_one_discount_is_exponential_and_a_mix_is_hyperbolic():
     )
     steps = np.array([3, 9, 17])  # From the step before the cue.
     bursts = [each.at_cue for each in simulate(params).responses]
-    assert_allclose(bursts, np.exp(-steps * 0.5 / params.discount_time))
+    assert_allclose(bursts, np.exp(-steps * 0.5 / params.learner.discount_time))
     assert_allclose(bursts, 0.9**steps)
     mixed = simulate(params.replace(population="discounts", units=200))
     hyperbola = 1 / (1 - np.log(0.9) * steps)
@@ -206,7 +211,7 @@ def test_units_learn_their_own_optimism_at_even_odds():
 @given(st.lists(st.integers(-20, 20), min_size=1, max_size=8), st.floats(0.01, 0.99))
 def test_expectiles_agree_with_scipy(rewards, level):
     chances = np.arange(1.0, len(rewards) + 1)
-    ours = population.expectiles(np.array(rewards, float), chances, np.array([level]))
+    ours = measures.expectiles(np.array(rewards, float), chances, np.array([level]))
     assert ours[0] == pytest.approx(stats.expectile(rewards, level, weights=chances), abs=1e-6)
 
 
@@ -244,11 +249,14 @@ def test_divergence_is_explained_and_the_advice_cures_it(representation, kind):
         trace_decay=0.5,
     )
     run = simulate(params)
-    assert f"Lower ε below {run.safe_learning_rate:.3g}" in run.warning
+    safe = params.learner.safe_learning_rate(
+        params.timing.experience(*expand(parse(params.design)))
+    )
+    assert f"Lower ε below {safe:.3g}" in run.warning
     assert run.groups[0].diverged_at == len(run.groups[0].delta) + 1
-    assert np.isfinite(run.groups[0].unit_weights).all()
+    assert all(np.isfinite(each).all() for each in run.groups[0].weights.values())
     assert not run.verdict.findings
-    assert simulate(params.replace(learning_rate=run.safe_learning_rate)).warning is None
+    assert simulate(params.replace(learning_rate=safe)).warning is None
 
 
 @settings(max_examples=300)

@@ -7,26 +7,32 @@ import numpy as np
 
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.design import Schedule, TrialType
-from dopascope.dopamine import population
+from dopascope.dopamine import own_theory
+from dopascope.dopamine.learners import TD, UnitSignals, mean_of
 from dopascope.dopamine.protocol import Parameters
-from dopascope.dopamine.timing import Timing, place
-from dopascope.representations import Encoding
+from dopascope.dopamine.timing import Steps, steps_of
+from dopascope.readout import record
+from dopascope.theories import Theory
 
 
 @dataclass(frozen=True, eq=False)
 class Animal:
-    """δ and v as [unit, trial, step], probes included, and the final weights as [unit, weight].
-
-    If the run overflows, the arrays stop before that trial.
-    """
+    """Its arrays include the probes. If the run overflows, they stop before that trial."""
 
     params: Parameters
     schedule: Schedule
-    timings: tuple[Timing, ...]
-    encoding: Encoding
-    unit_delta: Floats
-    unit_value: Floats
-    unit_weights: Floats
+    timings: tuple[Steps, ...]
+    theory: Theory
+    signals: UnitSignals
+
+    @property
+    def unit_delta(self) -> Floats:
+        """δ [unit, trial, step]."""
+        return self.signals.unit_delta
+
+    @property
+    def optimism(self) -> Floats:
+        return self.theory.optimism if isinstance(self.theory, TD) else np.array([0.5])
 
     @property
     def name(self) -> str:
@@ -43,18 +49,18 @@ class Animal:
     @cached_property
     def delta(self) -> Floats:
         """δ [trial, step], averaged over the units."""
-        return _mean(self.unit_delta)
+        held = self.signals.delta_in_time
+        return self.unit_delta[0] if held is None else held
 
     @cached_property
-    def value(self) -> Floats:
-        """v [trial, step] as each trial starts, averaged over the units."""
-        return _mean(self.unit_value)
+    def value(self) -> Floats | None:
+        """v [trial, step] as each trial starts, averaged over the units. Only TD has it."""
+        return None if self.signals.unit_value is None else mean_of(self.signals.unit_value)
 
     @property
     def weights(self) -> dict[str, Floats]:
         """Each stimulus's final weights, averaged over the units."""
-        mean = _mean(self.unit_weights)
-        return {name: mean[span] for name, span in self.encoding.weights_of.items()}
+        return self.signals.weights
 
     @property
     def order(self) -> Ints:
@@ -80,22 +86,12 @@ class Animal:
         return tuple(found)
 
 
-def _stack(arrays: list[Floats]) -> Floats:
-    return arrays[0][None] if len(arrays) == 1 else np.array(arrays)
-
-
-def _mean(array: Floats) -> Floats:
-    """Over the first axis, with no copy when there is only one row."""
-    mean: Floats = array[0] if len(array) == 1 else array.mean(axis=0)
-    return mean
-
-
 @dataclass(frozen=True, eq=False)
 class Response:
     """The trials of one type in one phase, counted from 0. Means are over the last of them."""
 
     animal: Animal
-    timing: Timing
+    timing: Steps
     phase: int
     trials: Ints
 
@@ -110,12 +106,12 @@ class Response:
     @cached_property
     def delta(self) -> Floats:
         """The mean δ [step]."""
-        return _mean(self.animal.delta[self.averaged])
+        return mean_of(self.animal.delta[self.averaged])
 
     @cached_property
     def recording(self) -> Floats:
         """The mean recording [step]. Each trial is read out first, as a real one is."""
-        return _mean(self.animal.params.record(self.animal.delta[self.averaged]))
+        return mean_of(record(self.animal.delta[self.averaged], self.animal.params))
 
     @property
     def cue_step(self) -> int:
@@ -136,23 +132,11 @@ class Response:
         return float(self.animal.delta[trials, self.timing.reward_step].mean())
 
 
-def train(schedule: Schedule, params: Parameters) -> Animal:
-    timings = tuple(place(trial, schedule.group, params) for trial in schedule.types)
-    outcomes, order = np.unique(schedule.outcome_order[0], return_inverse=True)
-    encoding = params.time_code.encode(
-        [timings[each // 2].events(params.steps, rewarded=each % 2 == 1) for each in outcomes]
-    )
-    units = population.learn(encoding.trials, order, params)
-    while any(unit.diverged for unit in units):
-        # Stop every unit at the same trial, while the weights still mean something.
-        order = order[: min(len(unit.delta) for unit in units)]
-        units = population.learn(encoding.trials, order, params)
-    return Animal(
-        params,
-        schedule,
-        timings,
-        encoding,
-        unit_delta=_stack([unit.delta for unit in units]),
-        unit_value=_stack([unit.value for unit in units]),
-        unit_weights=_stack([unit.weights for unit in units]),
-    )
+def train(schedule: Schedule, params: Parameters, theory: Theory) -> Animal:
+    timings = tuple(steps_of(trial, schedule.group, params) for trial in schedule.types)
+    experience = params.timing.experience(schedule)
+    if isinstance(theory, TD):
+        signals = theory.run(experience)
+    else:
+        signals = own_theory.run(theory, experience, params.time_step)
+    return Animal(params, schedule, timings, theory, signals)

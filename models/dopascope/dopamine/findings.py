@@ -1,5 +1,6 @@
 """What each experiment found, and whether a run's δ shows it too."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -14,17 +15,18 @@ from dopascope.dopamine.roles import Responses
 # As shares of the reward: less than FAINT is no response, and a burst is at least CLEAR.
 FAINT = 0.05
 CLEAR = 0.2
-# A ramp is spread thin over many steps.
-FAINT_RAMP = 0.01
+# Seconds for which a dip must stay below half its depth, to outlast a burst.
+LASTING = 0.25
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What was seen in the animals, whether the run agrees, and the run's own numbers."""
+    """What was seen in the animals, whether the run agrees, its numbers, and what they must be."""
 
     claim: str
     reproduced: bool
     evidence: str
+    criterion: str
 
 
 def _size(response: Response) -> float:
@@ -36,32 +38,45 @@ def _spell(numbers: float | Sequence[float] | Floats, digits: int = 2) -> str:
     return ", ".join(f"{each:.4g}".replace("-", "−") for each in rounded)
 
 
-def _finding(claim: str, reproduced: object, delta: float | Sequence[float]) -> Finding:
-    return Finding(claim, bool(reproduced), f"δ = {_spell(delta)}")
+def _delta(value: float, size: float) -> str:
+    """To two figures, and to no less than a thousandth of the reward."""
+    value = round(value, 3 - math.floor(math.log10(abs(size))))
+    return f"δ = {_spell(float(f'{value:.2g}'), 12)}"
 
 
-def _rises(numbers: Sequence[float] | Floats, by: float) -> bool:
-    """At every point, and by at least `by` in all."""
-    return bool(np.all(np.diff(numbers) > 0) and numbers[-1] - numbers[0] >= by)
+def _burst(claim: str, delta: float, size: float) -> Finding:
+    return Finding(claim, delta >= CLEAR * size, _delta(delta, size), f"≥ {CLEAR * size:.3g}")
+
+
+def _dip(claim: str, delta: float, size: float) -> Finding:
+    return Finding(claim, delta <= -FAINT * size, _delta(delta, size), f"≤ −{FAINT * size:.3g}")
+
+
+def _no_dip(claim: str, delta: float, size: float) -> Finding:
+    return Finding(claim, delta > -FAINT * size, _delta(delta, size), f"> −{FAINT * size:.3g}")
+
+
+def _silence(claim: str, delta: float, size: float, share: float) -> Finding:
+    most = share * size
+    return Finding(claim, abs(delta) < most, _delta(delta, size), f"within ±{most:.3g}")
+
+
+def _trend(claim: str, deltas: Sequence[float], by: float) -> Finding:
+    """At every point, and by at least `by` in all, which is negative for a fall."""
+    steps = np.sign(by) * np.diff(deltas)
+    holds = bool(np.all(steps > 0) and steps.sum() >= abs(by))
+    criterion = f"always {'up' if by > 0 else 'down'}, by ≥ {abs(by):.3g} in all"
+    return Finding(claim, holds, f"δ = {_spell(deltas)}", criterion)
 
 
 def _schultz(responses: Responses) -> list[Finding]:
-    free, paired = roles.unpredicted(responses), roles.trained(responses)
-    omitted, size = roles.omitted(responses), _size(paired)
-    dip = measures.dip(omitted, omitted.cue_step).depth
+    free, (paired, omitted) = roles.unpredicted(responses), roles.omission(responses)
+    size = _size(paired)
     return [
-        _finding(
-            "An unpredicted reward causes a burst",
-            free.at_reward >= CLEAR * _size(free),
-            free.at_reward,
-        ),
-        _finding("The cue comes to cause a burst", paired.at_cue >= CLEAR * size, paired.at_cue),
-        _finding(
-            "A predicted reward causes no burst",
-            abs(paired.at_reward) < CLEAR * size,
-            paired.at_reward,
-        ),
-        _finding("An omitted reward causes a dip", dip <= -FAINT * size, dip),
+        _burst("An unpredicted reward causes a burst", free.at_reward, _size(free)),
+        _burst("The cue comes to cause a burst", paired.at_cue, size),
+        _silence("A predicted reward causes no burst", paired.at_reward, size, CLEAR),
+        _dip("An omitted reward causes a dip when it is due", measures.when_due(omitted), size),
     ]
 
 
@@ -69,119 +84,126 @@ def _fiorillo(responses: Responses) -> list[Finding]:
     series = roles.by_probability(responses)
     size = abs(_size(series[-1]))
     chances = np.array([each.trial.reward_chance for each in series])
-    cue = [each.at_cue for each in series]
     reward = [each.at_reward for each in series if each.trial.reward_chance]
     ramps = np.array([measures.ramp(each) for each in series])
     unsure = np.abs(chances - 0.5)
     return [
-        _finding("The cue burst grows with probability", _rises(cue, CLEAR * size), cue),
-        _finding("The reward burst shrinks", _rises(reward[::-1], CLEAR * size), reward),
+        _trend("The cue burst grows with probability", [e.at_cue for e in series], CLEAR * size),
+        _trend("The reward burst shrinks", reward, -CLEAR * size),
         Finding(
             "Activity ramps up to the reward, most when it is least certain",
-            bool(ramps.max() >= FAINT_RAMP * size and unsure[ramps.argmax()] == unsure.min()),
-            f"scaled δ = {_spell(ramps, 3)}",
+            bool(ramps.max() >= FAINT * size and unsure[ramps.argmax()] == unsure.min()),
+            f"scaled δ sums to {_spell(ramps)}",
+            f"highest nearest p = ½, and ≥ {FAINT * size:.3g}",
         ),
     ]
 
 
 def _hollerman(responses: Responses) -> list[Finding]:
-    early, late = roles.early(responses), roles.late(responses)
-    on_time = roles.trained(responses)
+    on_time, early, late = roles.timings(responses)
     size = _size(on_time)
-    after, before = measures.timing_dip(early).depth, measures.timing_dip(late).depth
 
     def surprises(claim: str, response: Response) -> Finding:
         return Finding(
             claim,
             response.at_reward - on_time.at_reward >= CLEAR * size,
             f"δ = {_spell(response.at_reward)}, against {_spell(on_time.at_reward)} on time",
+            f"higher by ≥ {CLEAR * size:.3g}",
         )
 
     return [
-        _finding("A late reward leaves a dip when it was due", before <= -FAINT * size, before),
+        _dip("A late reward leaves a dip when it was due", measures.timing_dip(late), size),
         surprises("The late reward causes a burst", late),
         surprises("An early reward causes a burst", early),
-        _finding("No dip follows an early reward", after > -FAINT * size, after),
+        _no_dip("An early reward leaves no dip when it was due", measures.timing_dip(early), size),
     ]
 
 
 def _ludvig(responses: Responses) -> list[Finding]:
-    omitted, size = roles.omitted(responses), _size(roles.trained(responses))
-    dip = measures.dip(omitted, omitted.cue_step)
+    paired, omitted = roles.omission(responses)
+    dip, size = measures.omission_dip(omitted), _size(paired)
     seconds = dip.width * omitted.animal.params.time_step
     there = dip.depth <= -FAINT * size
     return [
         Finding(
             "The dip at an omitted reward is shallow",
             there and dip.depth > -CLEAR * size,
-            f"δ = {_spell(dip.depth, 3)}",
+            _delta(dip.depth, size),
+            f"from −{FAINT * size:.3g} to −{CLEAR * size:.3g}",
         ),
         Finding(
             "The dip outlasts a burst",
-            there and dip.width >= 3,
+            there and dip.width > 1 and seconds >= LASTING,
             f"{seconds:.3g} s at half its depth",
+            f"a dip of ≥ {LASTING} s, and several steps",
         ),
     ]
 
 
 def _waelti(responses: Responses) -> list[Finding]:
-    blocked, control = (roles.probe(responses, cue).at_cue for cue in "XY")
+    blocked, control = roles.blocking(responses).values()
     size = _size(roles.trained(responses))
+    claim = f"The blocked cue {blocked.trial.label} causes no burst"
     return [
-        _finding("The blocked cue X causes no burst", abs(blocked) < FAINT * size, blocked),
-        _finding("The control cue Y causes a burst", control >= CLEAR * size, control),
+        _silence(claim, blocked.at_cue, size, FAINT),
+        _burst(f"The control cue {control.trial.label} causes a burst", control.at_cue, size),
     ]
 
 
 def _inhibition(responses: Responses) -> list[Finding]:
-    excitor, inhibitor, control = (roles.probe(responses, cue).at_cue for cue in "AXY")
+    rewarded, inhibitor, neutral = roles.inhibition(responses).values()
     size = _size(roles.trained(responses))
     return [
-        _finding("The rewarded cue A causes a burst", excitor >= CLEAR * size, excitor),
-        _finding("The inhibitor X causes a dip", inhibitor <= -FAINT * size, inhibitor),
-        _finding("The neutral cue Y causes no dip", control > -FAINT * size, control),
+        _burst(f"The rewarded cue {rewarded.trial.label} causes a burst", rewarded.at_cue, size),
+        _dip(f"The inhibitor {inhibitor.trial.label} causes a dip", inhibitor.at_cue, size),
+        _no_dip(f"The neutral cue {neutral.trial.label} causes no dip", neutral.at_cue, size),
     ]
 
 
 def _adaptation(responses: Responses) -> list[Finding]:
     series = roles.by_amount(responses)
     cue, reward = [each.at_cue for each in series], [each.at_reward for each in series]
+    least = FAINT * _size(series[0])
     return [
-        _finding(
-            "The cue burst grows with expected value", _rises(cue, FAINT * _size(series[-1])), cue
-        ),
-        _finding(
+        _trend("The cue burst grows with expected value", cue, FAINT * _size(series[-1])),
+        Finding(
             "The reward burst is about the same for every size",
-            min(reward) >= FAINT * _size(series[0]) and max(reward) <= 1.5 * min(reward),
-            reward,
+            min(reward) >= least and max(reward) <= 1.5 * min(reward),
+            f"δ = {_spell(reward)}",
+            f"all ≥ {least:.3g}, and within a factor of 1.5",
         ),
     ]
 
 
-def _first_training(responses: Responses) -> tuple[measures.Course, float, Finding]:
-    paired = roles.trained(responses)
+def _acquisition(responses: Responses) -> tuple[measures.Course, float, Finding]:
+    paired = roles.acquisition(responses)
     course, size = measures.course(paired), _size(paired)
-    cue = _finding("The cue comes to cause a burst", paired.at_cue >= CLEAR * size, paired.at_cue)
-    return course, size, cue
+    return course, size, _burst("The cue comes to cause a burst", paired.at_cue, size)
 
 
 def _pan(responses: Responses) -> list[Finding]:
-    course, size, cue = _first_training(responses)
+    course, size, cue = _acquisition(responses)
     both = int(np.sum(np.minimum(course.cue, course.reward) >= CLEAR * size))
     ridge = float(course.between.max())
     return [
         cue,
-        Finding("For a while, cue and reward both cause bursts", both > 0, f"on {both} trials"),
+        Finding(
+            "For a while, cue and reward both cause bursts",
+            both > 0,
+            f"on {both} trials",
+            f"both ≥ {CLEAR * size:.3g} on a trial",
+        ),
         Finding(
             "No burst travels from reward to cue",
             ridge < FAINT * size,
             f"δ between them is at most {_spell(ridge)}",
+            f"< {FAINT * size:.3g}",
         ),
     ]
 
 
 def _amo(responses: Responses) -> list[Finding]:
-    course, size, cue = _first_training(responses)
+    course, size, cue = _acquisition(responses)
     en_route = course.between > np.maximum(course.cue, course.reward).clip(min=FAINT * size)
     steps = course.peak_step[en_route]
     return [
@@ -190,6 +212,7 @@ def _amo(responses: Responses) -> list[Finding]:
             "The peak moves gradually from the reward back to the cue",
             bool(steps.size and steps[-1] < steps[0]),
             f"it lies between them on {steps.size} trials",
+            f"a peak > {FAINT * size:.3g} that moves back",
         ),
     ]
 
@@ -199,21 +222,21 @@ def _kobayashi(responses: Responses) -> list[Finding]:
     size = _size(series[0])
     delays = np.array([measures.delay(each) for each in series])
     cue, reward = [each.at_cue for each in series], [each.at_reward for each in series]
-    falls = _rises(cue[::-1], FAINT * size)
+    fall = _trend("The cue burst falls with delay", cue, -FAINT * size)
     hyperbolic, evidence = False, "there is no fall to fit"
-    if falls:
+    if fall.reproduced:
         misses = [
             np.sqrt(np.mean((measures.fit_decay(shape, delays, np.array(cue))(delays) - cue) ** 2))
             for shape in (measures.hyperbola, measures.exponential)
         ]
-        hyperbolic = misses[0] < misses[1]
+        hyperbolic = bool(misses[0] < misses[1])
         evidence = "a hyperbola is off by {}, an exponential by {}".format(
             *(_spell(miss, 3) for miss in misses)
         )
     return [
-        _finding("The cue burst falls with delay", falls, cue),
-        Finding("The cue burst falls along a hyperbola", bool(hyperbolic), evidence),
-        _finding("The reward burst grows with delay", _rises(reward, FAINT * size), reward),
+        fall,
+        Finding("The cue burst falls along a hyperbola", hyperbolic, evidence, "the closer fit"),
+        _trend("The reward burst grows with delay", reward, FAINT * size),
     ]
 
 
@@ -227,16 +250,19 @@ def _dabney(responses: Responses) -> list[Finding]:
             "Neurons switch from dip to burst at different reward sizes",
             diverse,
             f"sizes from {_spell(points.min())} to {_spell(points.max())}",
+            f"a range > {faint:.3g}",
         ),
         Finding(
             "Neurons that weigh good news more switch at larger rewards",
             diverse and bool(np.all(np.diff(points) * np.diff(found.optimism) > 0)),
             f"τ from {_spell(found.optimism[0])} to {_spell(found.optimism[-1])}",
+            "that range, in the order of τ",
         ),
         Finding(
             "Together they map the distribution of rewards",
             diverse and miss < faint,
             f"each is within {_spell(miss)} of its expectile",
+            f"that range, and within {faint:.3g}",
         ),
     ]
 

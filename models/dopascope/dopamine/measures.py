@@ -1,55 +1,91 @@
 """The numbers that experiments report, taken from a run's responses."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dopascope.arrays import Floats, Ints
-from dopascope.dopamine import population
 from dopascope.dopamine.animal import Response
 from dopascope.readout import scale_dips
 
+# δ is an amount per step, so whatever is spread over time is summed over this many seconds.
+MOMENT = 0.1
+
+
+def per_moment(delta: Floats, time_step: float) -> Floats:
+    """δ [..., step] summed over the `MOMENT` that starts at each step, or over a longer step.
+
+    >>> per_moment(np.array([1.0, 2.0, 4.0]), 0.04)
+    array([5., 6., 4.])
+    """
+    steps, total = MOMENT / time_step, delta.copy()
+    for ahead in range(1, min(math.ceil(steps - 1e-9), delta.shape[-1])):
+        total[..., :-ahead] += min(steps - ahead, 1) * delta[..., ahead:]
+    return total
+
 
 def ramp(response: Response) -> float:
-    """The mean of δ, its dips scaled, over the last third of the wait for the reward."""
+    """The sum of δ, its dips scaled, over the last third of the wait for the reward."""
     end = response.timing.reward_step
     start = end - max((end - response.cue_step) // 3, 1)
     if start < response.cue_step:
         return 0.0
     late = response.animal.delta[response.averaged, start:end]
-    return float(scale_dips(late, response.animal.params.negative_scale).mean())
+    return float(scale_dips(late, response.animal.params.negative_scale).sum(axis=1).mean())
 
 
 class Dip(NamedTuple):
-    """The lowest δ, its step, and how many steps are below half of it."""
+    """The lowest δ `per_moment`, where it starts, and how many steps are below half of it."""
 
     depth: float
     step: int
     width: int
 
 
+def uncut(response: Response) -> Floats:
+    """Its mean δ, less the last step: there the trial's end cuts off what is still predicted."""
+    is_due = response.timing.reward_step == len(response.delta) - 1
+    return response.delta if is_due else response.delta[:-1]
+
+
 def dip(response: Response, start: int, end: int | None = None) -> Dip:
     """The dip among the steps from `start` up to `end`."""
-    delta = response.delta[start:end]
+    delta = per_moment(uncut(response)[start:end], response.animal.params.time_step)
     depth = float(delta.min(initial=0))
+    steps = uncut(response)[start:end]
     step = start + int(delta.argmin()) if depth else start
-    return Dip(depth, step, int(np.sum(delta < depth / 2)))
+    return Dip(depth, step, int(np.sum(steps < steps.min(initial=0) / 2)))
 
 
-def timing_dip(response: Response) -> Dip:
-    """The dip after an early reward, or while a late one is awaited."""
-    timing = response.timing
-    if timing.reward_step < timing.due_step:
-        return dip(response, timing.reward_step + 1)
-    return dip(response, response.cue_step, timing.reward_step)
+def when_due(response: Response) -> float:
+    """δ in the moment at which the reward is due."""
+    from_then = response.delta[response.timing.due_step :]
+    whole = from_then[:-1] if len(from_then) > 1 else from_then
+    return float(per_moment(whole, response.animal.params.time_step)[0])
+
+
+def omission_dip(response: Response) -> Dip:
+    """From the cue until the reward is overdue by twice the usual wait."""
+    cue, due = response.cue_step, response.timing.due_step
+    return dip(response, cue, due + 2 * abs(due - cue) + 1)
+
+
+def timing_dip(response: Response) -> float:
+    """When an early reward would have come, or until a late one is overdue by half its wait."""
+    reward, due = response.timing.reward_step, response.timing.due_step
+    if reward < due:
+        return min(when_due(response), 0.0)
+    overdue = due + abs(due - response.cue_step) // 2 + 1
+    return dip(response, response.cue_step, min(reward, overdue)).depth
 
 
 class Course(NamedTuple):
     """On each trial: δ at the cue, its peak between cue and reward, and δ at the reward.
 
-    Before a punishment the peak is a trough. `peak_step` is where δ is highest, from cue to
-    reward inclusive.
+    The peak is `per_moment`, and before a punishment it is a trough. `peak_step` is where δ is
+    highest, from cue to reward inclusive.
     """
 
     cue: Floats
@@ -64,9 +100,10 @@ def course(response: Response, trials: Ints | None = None) -> Course:
     sign = -1 if response.trial.expected_reward < 0 else 1
     cue, reward = response.cue_step, response.timing.reward_step
     first = min(max(cue - 1, 0), reward)
+    waiting = per_moment(delta[:, cue:reward], response.animal.params.time_step)
     return Course(
         cue=delta[:, cue - 1] if cue else np.zeros(len(delta)),
-        between=sign * (sign * delta[:, cue:reward]).max(axis=1, initial=0),
+        between=sign * (sign * waiting).max(axis=1, initial=0),
         reward=delta[:, reward],
         peak_step=first + delta[:, first : reward + 1].argmax(axis=1).astype(np.float64),
     )
@@ -101,6 +138,19 @@ def fit_decay(
     return lambda at: heights[best] * shape(rates[best] * at.clip(0))
 
 
+def expectiles(rewards: Floats, chances: Floats, levels: Floats) -> Floats:
+    """The v at which τ E[(r − v)₊] = (1 − τ) E[(v − r)₊], for each τ in `levels`.
+
+    >>> expectiles(np.array([0.0, 1.0]), np.array([0.5, 0.5]), np.array([0.25, 0.9]))
+    array([0.25, 0.9 ])
+    """
+    knots = np.unique(rewards)
+    surprise = rewards - knots[:, None]
+    good, bad = surprise.clip(min=0) @ chances, -surprise.clip(max=0) @ chances
+    # Both sides are linear between the rewards, so interpolation is exact.
+    return np.array([np.interp(0, (1 - level) * bad - level * good, knots) for level in levels])
+
+
 class Reversals(NamedTuple):
     """Each unit's δ at each reward size as [unit, size], and the size at which it changes sign."""
 
@@ -127,12 +177,12 @@ def reversals(responses: Sequence[Response]) -> Reversals:
         ]
     ]
     amounts, counts = np.array(offered).T
-    levels = population.optimism(animal.params)
+    levels = animal.optimism
     return Reversals(
         optimism=levels,
         sizes=sizes,
         delta=np.column_stack([errors[:, rewards == size].mean(axis=1) for size in sizes]),
         # δ rises one for one with the reward, so it would be 0 at r − δ.
         points=np.mean(rewards - errors, axis=1),
-        expectiles=population.expectiles(amounts, counts, levels),
+        expectiles=expectiles(amounts, counts, levels),
     )

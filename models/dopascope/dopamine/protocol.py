@@ -1,7 +1,6 @@
 """The experiment, the learner and the recording. Times are in seconds from the trial's start."""
 
-import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
@@ -9,6 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from dopascope import common
 from dopascope.arrays import Floats
 from dopascope.design import DesignText, TrialType, design_parameter, parse
+from dopascope.dopamine.learners import TD
+from dopascope.experience import Timing
 from dopascope.parameters import (
     ParameterError,
     SteppedParameters,
@@ -16,8 +17,9 @@ from dopascope.parameters import (
     require_at_most,
     whole_steps,
 )
-from dopascope.readout import Readout, smooth
-from dopascope.representations import CODE_LABELS, Code, Representation
+from dopascope.readout import Recording
+from dopascope.theories import Theory
+from dopascope.theories.choice import TheoryChoice, own_key
 
 Experiment = Literal[
     "none",
@@ -50,11 +52,12 @@ EXPERIMENT_LABELS = {
 
 _TIME_BOUNDS = (0, 1e6)
 _ON_GRID = (0, "trial_length", "time_step")
-_MICROSTIMULI = {"representation": ("microstimuli",)}
 
 
-class Parameters(SteppedParameters):
+class Parameters(TheoryChoice, SteppedParameters):
     """The defaults show an unpredicted, a predicted and an omitted reward."""
+
+    choosers: ClassVar[tuple[str, ...]] = ("theory",)
 
     design: DesignText = design_parameter("+? | 100A+ | A?")
     experiment: Experiment = parameter(
@@ -63,41 +66,7 @@ class Parameters(SteppedParameters):
         about="The published findings that the run is held against. Learning ignores it.",
         options=EXPERIMENT_LABELS,
     )
-    representation: Code = parameter(
-        "delay-line",
-        "Representation",
-        about="How the time since a cue is coded.",
-        options=CODE_LABELS,
-    )
-    reset_on_reward: bool = parameter(
-        False, "Reset at reward", about="A reward ends the features of the cues before it."
-    )
-    microstimuli: int = parameter(
-        Representation.microstimuli,
-        "Microstimuli",
-        symbol="m",
-        about="How many features each cue, and the reward, starts.",
-        bounds=(1, 1000),
-        slider=(1, 100, 1),
-        applies_when=_MICROSTIMULI,
-    )
-    microstimulus_width: float = parameter(
-        Representation.microstimulus_width,
-        "Microstimulus width",
-        symbol="σ",
-        about="How broadly a feature is tuned to the height of the fading memory.",
-        bounds=(1e-4, 100),
-        slider=(0.01, 0.3, 0.01),
-        applies_when=_MICROSTIMULI,
-    )
-    memory_decay: float = parameter(
-        Representation.memory_decay,
-        "Memory decay",
-        about="The share of a stimulus’s memory that is left after each step.",
-        bounds=(0, 1),
-        slider=(0.8, 1, 0.001),
-        applies_when=_MICROSTIMULI,
-    )
+    theory: str = parameter("td", "Theory", about="TD(λ), or a theory of your own.")
     cue_time: float = parameter(
         1.0,
         "Cue time",
@@ -138,50 +107,26 @@ class Parameters(SteppedParameters):
         bounds=(1e-4, 1e3),
         slider=(0.05, 0.5, 0.05),
     )
-    learning_rate: float = common.learning_rate(0.3)
-    discount: float = common.discount(0.98)
-    trace_decay: float = common.trace_decay(0.0)
-    population: Literal["single", "discounts", "expectiles"] = parameter(
-        "single",
-        "Population",
-        about="One learner, or several that differ in γ, or in how they weigh good and bad news.",
-        options={"single": "One learner", "discounts": "Mixed γ", "expectiles": "Distributional"},
-    )
-    units: int = parameter(
-        7,
-        "Units",
-        about="How many learners the population has.",
-        bounds=(2, 1000),
-        slider=(2, 20, 1),
-        applies_when={"population": ("discounts", "expectiles")},
-    )
-    recording: Literal["spikes", "photometry"] = parameter(
-        "spikes",
-        "Recording",
-        about="An electrode on one neuron, or a slow sensor of released dopamine.",
-        options={"spikes": "Spikes", "photometry": "Photometry"},
-    )
+    recording: Recording = common.recording("spikes")
     baseline: float = common.baseline()
     gain: float = common.gain()
     negative_scale: float = common.negative_scale(0.17)
     kernel_time: float = common.kernel_time(0.1)
-    sensor_time: float = parameter(
-        0.4,
-        "Sensor time",
-        unit="s",
-        about="The time constant with which the sensor’s glow fades, after the neuron’s response.",
-        bounds=(0, 100),
-        slider=(0, 2, 0.05),
-        applies_when={"recording": ("photometry",)},
-    )
-    averaged_trials: int = parameter(
-        10,
-        "Trials averaged",
-        about="Each trial type’s response is the mean over this many of its last trials.",
-        bounds=(1, 10**6),
-        slider=(1, 300, 1),
-    )
+    sensor_time: float = common.sensor_time()
+    averaged_trials: int = common.averaged_trials(10)
     seed: int = common.seed()
+
+    @classmethod
+    def offered(cls) -> dict[str, type[Theory]]:
+        return {TD.key: TD, **super().offered()}
+
+    @classmethod
+    def offers(cls, theory: type[Theory]) -> bool:
+        return theory.is_own()
+
+    @classmethod
+    def key_for(cls, theory: type[Theory], name: str) -> str:
+        return own_key(theory, name) if theory.is_own() else name
 
     @model_validator(mode="after")
     def _fits_the_trial(self) -> Self:
@@ -231,33 +176,14 @@ class Parameters(SteppedParameters):
         return max(self.step_at(self.cue_time) // max(parse(self.design).stages, 1), 1)
 
     @property
-    def learners(self) -> int:
-        return 1 if self.population == "single" else self.units
+    def learner(self) -> Theory:
+        theory: Theory = self.chosen()[self.theory]
+        return theory
 
     @property
-    def discount_time(self) -> float | None:
-        """T in γᵏ = exp(−kΔt/T), in seconds. None when γ = 1, which never discounts."""
-        if self.discount == 1:
-            return None
-        return -self.time_step / math.log(self.discount) if self.discount else 0.0
-
-    @property
-    def time_code(self) -> Representation:
-        return Representation(
-            self.representation,
-            self.reset_on_reward,
-            self.microstimuli,
-            self.microstimulus_width,
-            self.memory_decay,
-        )
+    def timing(self) -> Timing:
+        gap = self.gap_steps * self.time_step
+        return Timing(self.cue_time, gap, self.reward_time, self.trial_length)
 
     def time(self) -> Floats:
         return np.round(np.arange(self.steps) * self.time_step, 12)
-
-    def record(self, delta: Floats) -> Floats:
-        """δ [..., step] as a firing rate in Hz, or as a sensor's change from its baseline."""
-        neuron = Readout(self.baseline, self.gain, self.negative_scale, self.kernel_time)
-        if self.recording == "spikes":
-            return neuron.rate(delta, self.time_step)
-        change = neuron.signal(delta, self.time_step) - self.baseline
-        return smooth(change, self.time_step, self.sensor_time)

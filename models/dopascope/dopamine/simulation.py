@@ -1,4 +1,4 @@
-"""Run each group of a design through the engine, and hold the result against an experiment."""
+"""Run each group of a design under its theory, and hold the result against an experiment."""
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dopascope import engine
 from dopascope.arrays import Floats
 from dopascope.design import expand, parse
-from dopascope.dopamine import findings, measures, population, roles
+from dopascope.dopamine import findings, measures, roles
 from dopascope.dopamine.animal import Animal, Response, train
+from dopascope.dopamine.learners import TD
 from dopascope.dopamine.protocol import Parameters
+from dopascope.readout import record
 from dopascope.runs import LessonRun, named_by_design
 
 
@@ -40,7 +41,10 @@ class Run(LessonRun):
         if self.params.experiment == "none":
             return Verdict("No experiment is chosen to compare with.", [])
         if self.warning:
-            return Verdict("Learning diverges, so this run reproduces nothing.", [])
+            return Verdict("Learning overshoots or diverges, so this run tests nothing.", [])
+        if len(self.groups) > 1:
+            reason = "The papers compare trials within one animal, and this design has groups"
+            return Verdict(f"{reason}, so no paper is scored.", [])
         try:
             found = findings.check(self.params.experiment, self.responses)
         except roles.MissingTrialsError as needs:
@@ -54,38 +58,20 @@ class Run(LessonRun):
 
     @cached_property
     def plausible_error(self) -> float:
-        """A larger |δ| is divergence. Each cue of a compound may rightly predict a whole reward."""
+        """As far as a figure follows a diverging δ."""
         cues = max(len(each.cues) for animal in self.groups for each in animal.timings)
         return 2 * self.largest_reward * (1 + cues)
 
-    @cached_property
-    def safe_learning_rate(self) -> float:
-        """Up to this ε, no update moves v(t) by more than the error that caused it."""
-        rule = engine.Rule(0, population.discounts(self.params).max(), self.params.trace_decay)
-        kinds = [kind for animal in self.groups for kind in animal.encoding.trials if kind.learns]
-        overlap = max((engine.overlap(kind, rule) for kind in kinds), default=0)
-        return 1 / max(overlap * 2 * float(population.optimism(self.params).max()), 1e-100)
-
-    @cached_property
+    @property
     def warning(self) -> str | None:
-        """Why the numbers are huge, if learning overshoots."""
-        peak = max(np.abs(animal.unit_delta).max(initial=0) for animal in self.groups)
-        stops = [animal.diverged_at for animal in self.groups if animal.diverged_at]
-        if peak <= self.plausible_error and not stops:
-            return None
-        seen = (
-            f"δ passes 1e100 on trial {min(stops)}, where the run stops"
-            if stops
-            else f"δ reaches {peak:.3g}, though no reward is above {self.largest_reward:g}"
-        )
-        safe = self.safe_learning_rate
-        if self.params.learning_rate <= safe:
-            return f"Learning diverges: {seen}. The errors feed on each other; lower ε or γ."
-        return (
-            f"Learning diverges: {seen}. Features that are active together add their updates, so "
-            f"here v moves by up to {self.params.learning_rate / safe:.3g} times each error and "
-            f"overshoots. Lower ε below {safe:.3g}."
-        )
+        """Why the numbers are too large, if learning overshoots."""
+        return next(filter(None, (animal.signals.warning for animal in self.groups)), None)
+
+    @property
+    def td(self) -> TD | None:
+        """The theory, unless it is a user's."""
+        theory = self.groups[0].theory
+        return theory if isinstance(theory, TD) else None
 
     def measures(self) -> dict[str, float]:
         """δ at the cue and at the reward's time, for each type of trial."""
@@ -98,7 +84,7 @@ class Run(LessonRun):
         """The arrays of `/api/dopamine`. Trials and phases are numbered from 1."""
         return {
             "time": self.time,
-            "discount_time": self.params.discount_time,
+            "discount_time": self.td and self.td.discount_time,
             "units": self._describe_units(),
             "groups": [_describe(animal) for animal in self.groups],
             "verdict": self.verdict.summary,
@@ -107,10 +93,7 @@ class Run(LessonRun):
         }
 
     def _describe_units(self) -> dict[str, Floats]:
-        units = {
-            "discount": population.discounts(self.params),
-            "optimism": population.optimism(self.params),
-        }
+        units = {"discount": self.td.discounts, "optimism": self.td.optimism} if self.td else {}
         with suppress(roles.MissingTrialsError):
             found = measures.reversals(roles.lottery(self.responses))
             units |= {"reversal_point": found.points, "expectile": found.expectiles}
@@ -163,9 +146,9 @@ def _tabulate(animal: Animal, time: Floats) -> dict[str, Any]:
         "trial_type": np.repeat(_labels(animal), steps),
         "time": np.tile(time, trials),
         "reward": reward.ravel(),
-        "value": animal.value.ravel(),
+        "value": np.full(reward.size, np.nan) if animal.value is None else animal.value.ravel(),
         "delta": animal.delta.ravel(),
-        "recorded": animal.params.record(animal.delta).ravel(),
+        "recorded": record(animal.delta, animal.params).ravel(),
     }
 
 
@@ -176,5 +159,5 @@ def simulate(params: Parameters) -> Run:
     >>> round(free.at_reward, 3), round(paired.at_reward, 3), round(omitted.at_reward, 3)
     (1.0, 0.0, -1.0)
     """
-    schedules = expand(parse(params.design), params.seed)
-    return Run(params, params.time(), tuple(train(schedule, params) for schedule in schedules))
+    schedules, theory = expand(parse(params.design), params.seed), params.learner
+    return Run(params, params.time(), tuple(train(each, params, theory) for each in schedules))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,9 @@ class Timetable(NamedTuple):
     experience: Experience
     onset: Floats  # [trial]
     type: Ints  # [trial], indexing the schedule's types
+    phase: Ints  # [trial]
     moment: Ints  # [event], indexing its type's moments
+    phase_ends: Floats  # 0, and then when each phase ends
 
 
 class _Rows(NamedTuple):
@@ -113,8 +116,8 @@ class Clock:
 
     def timetable(self, schedule: Schedule, animal: int = 0, seed: int = 0) -> Timetable:
         """Groups draw their times from the same numbers, so they differ only by design."""
-        group, types = schedule.group, schedule.order[animal]
-        onset, parts, now = np.empty(len(types)), [], 0.0
+        group, types, phases = schedule.group, schedule.order[animal], schedule.phase
+        onset, parts, ends = np.empty(len(types)), [], np.zeros(len(group.phases) + 1)
         for index, phase in enumerate(group.phases):
             if not phase.blocks:
                 continue
@@ -124,13 +127,13 @@ class Clock:
             lengths, rows = self._fill(schedule, animal, index, trials, rng)
             if not phase.every:
                 waits[1:] += lengths[:-1]
-            onset[trials] = self._mid_step(now + waits.cumsum())
+            onset[trials] = self._mid_step(ends[index] + waits.cumsum())
             rows = rows._replace(time=rows.time + onset[rows.trial])
             parts.append(rows)
-            start, now = now, float((onset[trials] + lengths).max())
+            ends[index + 1 :] = (onset[trials] + lengths).max()
             if phase.background:
                 cues = np.sort(rows.time[rows.kind < len(group.cues)])
-                times = _background(phase.background, start, now, cues, rng)
+                times = _background(phase.background, ends[index], ends[-1], cues, rng)
                 parts.append(_rows(times, len(group.cues), phase.background.amount, 0, NO_TRIAL))
         rows = _joined(parts)
         order = np.argsort(rows.time, kind="stable")
@@ -140,12 +143,12 @@ class Clock:
             *rows[:5],
             learns=~schedule.is_probe[types],
             order=np.arange(len(types))[None],
-            length=now + TAIL,
-            phase=schedule.phase,
+            length=float(ends[-1]) + TAIL,
+            phase=phases,
             laser_adds=rows.adds if rows.adds.any() else None,
             laser_clamps=None if np.isnan(rows.clamps).all() else rows.clamps,
         )
-        return Timetable(experience, onset, types, rows.moment)
+        return Timetable(experience, onset, types, phases, rows.moment, ends)
 
     def _mid_step(self, time: Floats) -> Floats:
         return (np.floor(np.round(time / self.time_step, 6)) + 0.5) * self.time_step
@@ -186,6 +189,7 @@ def _joined(parts: list[_Rows]) -> _Rows:
     return _Rows._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
+@lru_cache(1024)
 def _onsets(trial: TrialType) -> dict[str, float]:
     onsets: dict[str, float] = {}
     for stage in trial.stages:
@@ -232,6 +236,23 @@ def _background(
     )
     quiet: Floats = times[near == 0]
     return quiet
+
+
+def end_to_end(isolated: Experience, period: float) -> Experience:
+    """The first animal's isolated trials on one clock, starting `period` seconds apart."""
+    (rows, turn), met = isolated.met, isolated.order[0]
+    return Experience(
+        isolated.cues,
+        isolated.time[rows] + period * turn,
+        isolated.kind[rows],
+        isolated.size[rows],
+        isolated.duration[rows],
+        trial=turn,
+        learns=isolated.learns[met],
+        order=np.arange(len(met))[None],
+        length=period * len(met),
+        phase=isolated.phase,
+    )
 
 
 def require_continuous(experience: Experience, theory: str) -> None:

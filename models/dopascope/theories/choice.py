@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from pydantic import BeforeValidator, model_validator
 from pydantic.fields import FieldInfo
 
-from dopascope.parameters import ParameterSet, declaration, parameter
+from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter
 from dopascope.theories import own
 from dopascope.theories.theory import Theory, named, on_change, register, registered
 
@@ -33,11 +33,24 @@ class TheoryChoice(ParameterSet):
     def offered(cls) -> dict[str, type[Theory]]:
         return {key: theory for key, theory in registered().items() if cls.offers(theory)}
 
+    @classmethod
+    def key_for(cls, theory: type[Theory], name: str) -> str:
+        """The lesson's parameter for a theory's own. Theories share those that get one key."""
+        return name
+
     def chosen(self) -> dict[str, Any]:
         """The chosen theories by key, each once, with the values that are set here."""
         keys = (getattr(self, chooser) for chooser in self.choosers)
         offered = self.offered()
-        return {key: offered[key].set_by(self) for key in keys if key in offered}
+        return {key: self._build(offered[key]) for key in keys if key in offered}
+
+    def _build(self, theory: type[Theory]) -> Theory:
+        values = {name: getattr(self, self.key_for(theory, name)) for name in theory.model_fields}
+        try:
+            return theory(**{name: value for name, value in values.items() if value is not None})
+        except ParameterError as error:
+            key = self.key_for(theory, error.key)
+            raise ParameterError(key, error.message, error.nearest) from None
 
     @model_validator(mode="before")
     @classmethod
@@ -47,10 +60,12 @@ class TheoryChoice(ParameterSet):
             given = values.get(chooser)
             if isinstance(given, str) and given in registered():
                 given = named(given)
+            if isinstance(given, type) and issubclass(given, Theory):
+                given = given() if given.is_own() else given.key
+                values = {**values, chooser: given}
             if isinstance(given, Theory):
-                values = {**dict(given), **values, chooser: given.key}
-            elif isinstance(given, type) and issubclass(given, Theory):
-                values = {**(dict(given()) if given.is_own() else {}), **values, chooser: given.key}
+                its = {cls.key_for(type(given), name): value for name, value in given}
+                values = {**its, **values, chooser: given.key}
         return values
 
     def __getattr__(self, name: str) -> Any:
@@ -72,24 +87,33 @@ class TheoryChoice(ParameterSet):
     @classmethod
     def _take_fields(cls, declared: Mapping[str, FieldInfo]) -> None:
         offered = cls.offered()
-        users = defaultdict[str, list[type[Theory]]](list)
+        users = defaultdict[tuple[str, str], list[type[Theory]]](list)
         for theory in offered.values():
-            for name in theory.model_fields.keys() - declared.keys():
-                if hasattr(cls, name):
-                    raise ValueError(f"{theory.__name__} cannot have a parameter named {name}")
             for name in theory.model_fields:
-                users[name].append(theory)
+                key = cls.key_for(theory, name)
+                if key not in declared and hasattr(cls, key):
+                    raise ValueError(f"{theory.__name__} cannot have a parameter named {name}")
+                users[key, name].append(theory)
         fields = dict(declared)
         fields |= {name: _chooser(declared[name], offered) for name in cls.choosers}
         added = {
-            name: _shared(name, theories, "|".join(cls.choosers))
-            for name, theories in users.items()
-            if name not in declared
+            key: _shared(name, theories, "|".join(cls.choosers))
+            for (key, name), theories in users.items()
+            if key not in declared
         }
+        for (key, name), (theory, *_) in users.items():
+            if key != name and key in added:
+                title = str(added[key].title)
+                added[key].title = f"{theory.title}: {title[0].lower()}{title[1:]}"
         names = list(fields)
         after = names.index(cls.choosers[-1]) + 1
         cls.__pydantic_fields__ = {name: fields[name] for name in names[:after]} | added | fields
         cls.model_rebuild(force=True)
+
+
+def own_key(theory: type[Theory], name: str) -> str:
+    """A key that no other theory shares, as `anccr_threshold`. All share the lesson's clock."""
+    return name if name == "time_step" else f"{theory.key.replace('-', '_')}_{name}"
 
 
 def _restore(

@@ -5,7 +5,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 from dopascope.arrays import Floats
 from dopascope.experience import Experience
@@ -73,6 +73,8 @@ class Theory(ParameterSet):
     citation: ClassVar[str] = ""
     # What it knows of the experiment beyond the events.
     told: ClassVar[str] = ""
+    # If false, it belongs to one lesson and stays out of the register.
+    listed: ClassVar[bool] = True
 
     @abstractmethod
     def run(self, experience: Experience) -> Signals: ...
@@ -101,25 +103,13 @@ class Theory(ParameterSet):
         return marked | ranged if not marked or cls.is_own() else marked
 
     @classmethod
-    def set_by(cls, params: ParameterSet) -> Self:
-        """With the values of those of `params` that are its own, and not blank."""
-        own = cls.model_fields
-        return cls(
-            **{
-                name: value
-                for name, value in vars(params).items()
-                if name in own and value is not None
-            }
-        )
-
-    @classmethod
     def is_own(cls) -> bool:
         """Whether it is a user's, rather than the package's."""
         return not cls.__module__.startswith("dopascope.")
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        if inspect.isabstract(cls) or cls.__name__.startswith("_"):
+        if inspect.isabstract(cls) or cls.__name__.startswith("_") or not cls.listed:
             return
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", cls.__name__)
         cls.title = vars(cls).get("title", words)

@@ -9,6 +9,19 @@ from dopascope_app.lessons.dopamine.limits import LIMITS
 from dopascope_app.lessons.dopamine.presets import PRESETS
 from dopascope_app.lessons.dopamine.view import DopamineView
 
+# The menu of theories shows only if the host has added some, and then their parameters do too.
+_OWN = list(
+    dict.fromkeys(
+        key
+        for theory in dopamine.Parameters.offered().values()
+        if theory.is_own()
+        for key in (
+            "theory",
+            *(dopamine.Parameters.key_for(theory, n) for n in theory.model_fields),
+        )
+    )
+)
+
 LESSON: Lesson[dopamine.Parameters, dopamine.Run, DopamineView] = Lesson(
     slug="dopamine",
     title="Experiments",
@@ -16,7 +29,14 @@ LESSON: Lesson[dopamine.Parameters, dopamine.Run, DopamineView] = Lesson(
     parameters=dopamine.Parameters,
     view=DopamineView,
     simulate=dopamine.simulate,
-    controls=("representation", "learning_rate", "discount", "trace_decay", "negative_scale"),
+    controls=(
+        *_OWN,
+        "representation",
+        "learning_rate",
+        "discount",
+        "trace_decay",
+        "negative_scale",
+    ),
     panels=(
         designs.TIMELINE,
         Panel(
@@ -25,7 +45,7 @@ LESSON: Lesson[dopamine.Parameters, dopamine.Run, DopamineView] = Lesson(
             trial_types.draw,
             width=7,
             height=0.9,
-            options=("reset_on_reward", "recording"),
+            options=("types", "reset_on_reward", "recording"),
         ),
         Panel("summary", "Summary plot", summary.draw, width=5, height=0.9),
         Panel(
@@ -37,7 +57,14 @@ LESSON: Lesson[dopamine.Parameters, dopamine.Run, DopamineView] = Lesson(
             options=("cue",),
             flat_name="heatmap",
         ),
-        Panel("representation", "Time code", time_code.draw, width=3, height=0.9),
+        Panel(
+            "representation",
+            "Time code",
+            time_code.draw,
+            width=3,
+            height=0.9,
+            applies=lambda run: bool(run.td),
+        ),
         Panel("findings", "Findings", verdict.draw, width=4, height=0, options=("experiment",)),
     ),
     presets=PRESETS,

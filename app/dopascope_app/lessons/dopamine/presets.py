@@ -10,7 +10,7 @@ from dopascope_app import query
 from dopascope_app.lesson import Preset
 
 # An explanation holds only while these, and every verdict, stay as the preset has them.
-_MECHANISM = ("experiment", "representation", "reset_on_reward", "population")
+_MECHANISM = ("experiment", "theory", "representation", "reset_on_reward", "population")
 
 
 def _outcome(run: dopamine.Run) -> list[object]:
@@ -42,12 +42,13 @@ def _preset(
         summary, findings = run.verdict
         if not findings:
             return summary
-        claim, reproduced, evidence = astuple(findings[finding])
+        claim, reproduced, evidence, criterion = astuple(findings[finding])
         why = f" {because}" if _outcome(run) == explained() else ""
+        needs = "" if reproduced else f" (it needs {criterion})"
         held = sum(each.reproduced for each in findings)
         return (
             f"In animals, {claim[0].lower()}{claim[1:]}. "
-            f"The model {'agrees' if reproduced else 'misses it'}: {evidence}.{why} "
+            f"The model {'agrees' if reproduced else 'misses it'}: {evidence}{needs}.{why} "
             f"Findings matched: {held} of {len(findings)}."
         )
 

@@ -16,6 +16,7 @@ from dopascope_app.figures import palette
 from dopascope_app.figures.axes import axis, extent
 from dopascope_app.figures.blocks import number
 from dopascope_app.figures.crowd import count_axis
+from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, Figure
 from dopascope_app.figures.labels import label_ends
 from dopascope_app.figures.playback import by_frame, text
@@ -42,6 +43,8 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
     """Without an experiment, or the trials that it needs, this is a learning curve."""
     if not run.responses:
         return NOTHING_RAN
+    if len(run.groups) > 1 and not run.warning:
+        return replace(_by_group(run), title="δ in each group’s last phase")
     if run.params.experiment in _PLOTS and not run.warning:
         with suppress(roles.MissingTrialsError):
             title, plot = _PLOTS[run.params.experiment]
@@ -56,9 +59,21 @@ def _bursts(cell: Cell, x: ArrayLike, cue: list[float], reward: list[float]) -> 
     points(cell, np.asarray(x)[len(cue) - len(reward) :], reward, _REWARD, "at the reward")
 
 
+def _by_group(run: dopamine.Run) -> Drawing:
+    """The foremost trial type of each. The panel of trial types has them all."""
+    cases = [roles.foremost(animal.responses, "a trial") for animal in run.groups]
+    series = {
+        "cue": (_CUE, [each.at_cue for each in cases]),
+        "reward": (_REWARD, [each.at_reward for each in cases]),
+    }
+    names = [f"{short_name(each.animal.name)}: {short_name(str(each.trial))}" for each in cases]
+    bursts = ", ".join(f"{amount(run, each.at_cue)} in {each.animal.name}" for each in cases)
+    return Drawing(bars(names, series, run.largest_reward), f"At the cue, δ is {bursts}.")
+
+
 def _prediction(run: dopamine.Run) -> Drawing:
-    cases = [find(run.responses) for find in (roles.unpredicted, roles.trained, roles.omitted)]
-    outcomes = [each.at_reward for each in cases]
+    cases = [roles.unpredicted(run.responses), *roles.omission(run.responses)]
+    outcomes = [cases[0].at_reward, cases[1].at_reward, measures.when_due(cases[2])]
     series = {
         "cue": (_CUE, [each.at_cue for each in cases]),
         "reward": (_REWARD, outcomes),
@@ -107,48 +122,55 @@ def _probability(run: dopamine.Run) -> Drawing:
         chances[-len(reward)], reward[0], "<b>reward</b>", _REWARD, yanchor="bottom", yshift=4
     )
     ramp = amount(run, max(map(measures.ramp, series)))
-    caption = f"With dips scaled by d = {number(scale, 2)}, the ramp reaches a mean of {ramp}."
+    caption = f"With dips scaled by d = {number(scale, 2)}, the highest ramp sums to {ramp}."
     return Drawing(figure, caption)
 
 
 def _timing(run: dopamine.Run) -> Drawing:
-    cases = [find(run.responses) for find in (roles.early, roles.trained, roles.late)]
-    dips = [measures.timing_dip(each).depth for each in cases]
+    on_time, early, late = roles.timings(run.responses)
+    cases = early, on_time, late
+    dips = [measures.timing_dip(each) for each in cases]
     series = {
         "reward": (_REWARD, [each.at_reward for each in cases]),
         "dip": (palette.VALUE, dips),
     }
     caption = (
-        f"δ dips to {amount(run, dips[0])} after an early reward, "
+        f"δ dips to {amount(run, dips[0])} when an early reward was due, "
         f"and to {amount(run, dips[2])} before a late one."
     )
     return Drawing(bars(("early", "on time", "late"), series, run.largest_reward), caption)
 
 
 def _omission(run: dopamine.Run) -> Drawing:
-    omitted, time_step = roles.omitted(run.responses), run.params.time_step
+    omitted, time_step = roles.omission(run.responses)[1], run.params.time_step
     start = omitted.cue_step
-    dip, time, delta = measures.dip(omitted, start), error_time(run), omitted.delta
+    dip, delta = measures.omission_dip(omitted), measures.uncut(omitted)
+    time, half = error_time(run)[: len(delta)], delta[start:].min(initial=0) / 2
     figure = Figure()
     cell = figure.cell(x=time_axis(run), y=delta_axis(delta[start:], title="δ after the cue"))
     mark_events(cell, omitted)
     for event in events(omitted):
         cell.heading(event.start, event.label, event.colour)
     cell.line(time[start:], delta[start:], palette.DELTA, "δ", fill=0.14)
-    below = time[start:][delta[start:] < dip.depth / 2]
+    below = time[start:][delta[start:] < half]
     width = f"{number(dip.width * time_step)} s"
     if below.size:
-        cell.line(below[[0, -1]], [dip.depth / 2] * 2, palette.INK, compared=False)
-        cell.label(below[-1], dip.depth / 2, width, xanchor="left", xshift=6)
-    caption = f"The dip reaches {amount(run, dip.depth)}, and is {width} wide at half of that."
+        cell.line(below[[0, -1]], [half] * 2, palette.INK, compared=False)
+        cell.label(below[-1], half, width, xanchor="left", xshift=6)
+    moment = f"{max(measures.MOMENT, time_step):g} s"
+    depth = amount(run, dip.depth)
+    caption = f"The dip sums to {depth} in its deepest {moment}, and is {width} wide halfway down."
     return Drawing(figure, caption)
 
 
-def _probes(**parts: str) -> Callable[[dopamine.Run], Drawing]:
+def _probes(
+    find: Callable[[roles.Responses], dict[str, Response]],
+) -> Callable[[dopamine.Run], Drawing]:
     def plot(run: dopamine.Run) -> Drawing:
-        bursts = [roles.probe(run.responses, cue).at_cue for cue in parts]
-        cases = [f"{cue}: {part}" for cue, part in parts.items()]
-        each = ", ".join(f"{amount(run, d)} at {cue}" for cue, d in zip(parts, bursts, strict=True))
+        parts = find(run.responses)
+        bursts = [probe.at_cue for probe in parts.values()]
+        cases = [f"{short_name(probe.trial.label)}: {part}" for part, probe in parts.items()]
+        each = ", ".join(f"{amount(run, p.at_cue)} at {p.trial.label}" for p in parts.values())
         return Drawing(
             bars(cases, {"cue alone": (_CUE, bursts)}, run.largest_reward),
             f"Shown alone, δ is {each}.",
@@ -198,7 +220,7 @@ def _course(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
 
 
 def _first_training(run: dopamine.Run) -> Drawing:
-    trained = roles.trained(run.responses)
+    trained = roles.acquisition(run.responses)
     return _course(run, trained, trained.trials)
 
 
@@ -262,8 +284,8 @@ _PLOTS: dict[str, tuple[str, Callable[[dopamine.Run], Drawing]]] = {
     "fiorillo-2003": ("δ by reward probability", _probability),
     "hollerman-1998": ("δ by the reward’s timing", _timing),
     "ludvig-2008": ("The dip at an omitted reward", _omission),
-    "waelti-2001": ("δ at each added cue", _probes(X="blocked", Y="control")),
-    "tobler-2003": ("δ at each cue", _probes(A="rewarded", X="inhibitor", Y="neutral")),
+    "waelti-2001": ("δ at each added cue", _probes(roles.blocking)),
+    "tobler-2003": ("δ at each cue", _probes(roles.inhibition)),
     "tobler-2005": ("δ by reward size", _adaptation),
     "pan-2005": ("The bursts, trial by trial", _first_training),
     "amo-2022": ("The bursts, trial by trial", _first_training),

@@ -4,7 +4,8 @@ import numpy as np
 
 from dopascope import dopamine
 from dopascope.arrays import Floats
-from dopascope.representations import REWARD
+from dopascope.dopamine.learners import TD
+from dopascope.experience import REWARD
 from dopascope_app.figures import palette, thinning
 from dopascope_app.figures.axes import axis, extent, level_axis
 from dopascope_app.figures.blocks import Formula, Term, number
@@ -21,24 +22,24 @@ _CAPTIONS = {
 
 
 def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
-    if not run.responses:
+    if not (run.responses and run.td):
         return NOTHING_RAN
     response = followed(run, view).response
     lags = run.params.steps - response.cue_step
     on_for = response.timing.cues[0].offset if response.timing.cues else None
     figure = Figure(2, gap=(0, 56), margin=(20, 12, 38, 40), min_row=46)
-    _draw_features(figure, run, lags, lags if on_for is None else on_for - response.cue_step)
+    _draw_features(figure, run.td, lags, lags if on_for is None else on_for - response.cue_step)
     weights = response.animal.weights
-    if run.params.representation == "presence":
+    if run.td.representation == "presence":
         _draw_single_weights(figure, weights, in_group(run, response))
     else:
         names = [name for name in (*response.trial.cues, REWARD) if name in weights]
         _draw_weights(figure, {name: weights[name] for name in names[:_MOST_STIMULI]})
-    return Drawing(figure, _CAPTIONS[run.params.representation], [_horizon(run.params)])
+    return Drawing(figure, _CAPTIONS[run.td.representation], [_horizon(run.td)])
 
 
-def _draw_features(figure: Figure, run: dopamine.Run, lags: int, on_for: int) -> None:
-    code, time_step = run.params.time_code, run.params.time_step
+def _draw_features(figure: Figure, td: TD, lags: int, on_for: int) -> None:
+    code, time_step = td.time_code, td.time_step
     every = thinning.block_size(code.size(lags), _MOST_FEATURES)
     # A step before the onset, and a gap that lets one trace hold all the curves.
     basis = code.basis(lags, every)
@@ -89,11 +90,11 @@ def _draw_single_weights(figure: Figure, weights: dict[str, Floats], where: str)
     cell.bars(places, heights, palette.VALUE, "w", width=0.5)
 
 
-def _horizon(params: dopamine.Parameters) -> Formula:
-    seconds = params.discount_time
+def _horizon(td: TD) -> Formula:
+    seconds = td.discount_time
     return Formula(
         [
-            Term("γ", f"per {params.time_step:g} s", params.discount),
+            Term("γ", f"per {td.time_step:g} s", td.discount),
             "→",
             Term("T", "time constant", "∞" if seconds is None else f"{number(seconds)} s"),
         ]

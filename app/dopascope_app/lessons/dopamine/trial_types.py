@@ -8,10 +8,11 @@ import numpy as np
 
 from dopascope import dopamine
 from dopascope.arrays import Bools, Floats, Ints
+from dopascope.dopamine import measures
 from dopascope.dopamine.animal import Response
-from dopascope.readout import draw_spikes
+from dopascope.readout import draw_spikes, record
 from dopascope_app.figures import palette, spikes, thinning
-from dopascope_app.figures.axes import Axis, extent, hidden, level_axis, round_up
+from dopascope_app.figures.axes import Axis, delta_time, extent, hidden, level_axis, round_up
 from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, Figure
@@ -20,10 +21,10 @@ from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.dopamine.view import (
     NOTHING_RAN,
     DopamineView,
-    error_time,
     events,
     in_view,
     mark_events,
+    tail,
     time_axis,
 )
 
@@ -49,7 +50,9 @@ class _Row:
 def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
     if not run.responses:
         return NOTHING_RAN
-    rows = [_running_means(run, response) for response in _shown(run, view)]
+    pages = _pages(run, view)
+    shown = list(pages.values())[min(view.types, len(pages)) - 1]
+    rows = [_running_means(run, response) for response in shown]
     names = [_name(run, row.response) for row in rows]
     room = 7 * max(len(html.unescape(line)) for lines in names for line in lines)
     margin = (34, 10, 38, 36 + room)
@@ -63,12 +66,19 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
         cell = figure.cell(index, 0, x=x, y=errors)
         _mark(cell, rows, index, "Model δ")
         for colour, table in row.parts.items():
-            cell.line(error_time(run), by_frame(table, row.snapshot), colour, width=1.2)
-        cell.line(error_time(run), by_frame(row.delta, row.snapshot), palette.DELTA, "δ", fill=0.14)
+            cell.line(_time(run), by_frame(table, row.snapshot), colour, width=1.2)
+        cell.line(_time(run), by_frame(row.delta, row.snapshot), palette.DELTA, "δ", fill=0.14)
         label = "<br>".join([f"<b>{names[index][0]}</b>", *names[index][1:]])
         cell.given.note(0, 0.5, label, xanchor="left", align="left", xshift=-30 - room)
     source = _draw_recording(run, figure, rows, axes)
-    return Drawing(figure, _caption(run, rows, source))
+    return Drawing(figure, _caption(run, rows, source), choices={"types": list(pages)})
+
+
+def _time(run: dopamine.Run) -> Floats:
+    return delta_time(
+        np.arange(run.params.steps + tail(run), dtype=np.float64) * run.params.time_step,
+        run.params.time_step,
+    )
 
 
 def _mark(cell: Cell, rows: list[_Row], index: int, title: str) -> None:
@@ -97,16 +107,23 @@ def _mark(cell: Cell, rows: list[_Row], index: int, title: str) -> None:
             )
 
 
-def _shown(run: dopamine.Run, view: DopamineView) -> list[Response]:
-    """Early phases give way first, since an experiment ends with its test."""
-    shown = list(run.responses)
+def _pages(run: dopamine.Run, view: DopamineView) -> dict[str, list[Response]]:
+    """On the first, early phases give way, since an experiment ends with its test."""
+    every = shown = list(run.responses)
     last = {each.animal: each.phase for each in shown}
     while len(shown) > _ROOMY_ROWS and not view.every_phase:
         earliest = max(last[each.animal] - each.phase for each in shown)
         if not earliest:
             break
         shown = [each for each in shown if last[each.animal] - each.phase < earliest]
-    return shown[-_MOST_ROWS:]
+    shown, count = shown[-_MOST_ROWS:], len(every)
+    if len(shown) == count:
+        return {f"all {count}": every}
+    pages = {
+        f"{at + 1} to {min(at + _MOST_ROWS, count)} of {count}": every[at : at + _MOST_ROWS]
+        for at in range(0, count, _MOST_ROWS)
+    }
+    return {f"last {len(shown)} of {count}": shown, **pages}
 
 
 def _running_means(run: dopamine.Run, response: Response) -> _Row:
@@ -128,15 +145,19 @@ def _running_means(run: dopamine.Run, response: Response) -> _Row:
         sums = totals(table if among is None else table * among[:, None])
         return np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
 
-    delta, parts = in_view(run, animal.delta[trials]), {}
-    if run.params.population == "expectiles":
+    def drawn(table: Floats) -> Floats:
+        return in_view(run, np.pad(table, ((0, 0), (0, silence))) if silence else table)
+
+    silence = tail(run)
+    delta, parts = drawn(animal.delta[trials]), {}
+    if np.ptp(animal.optimism):
         for unit, colour in ((0, palette.VALUE), (-1, palette.REWARD)):
-            parts[colour] = running(in_view(run, animal.unit_delta[unit, trials]))
+            parts[colour] = running(drawn(animal.unit_delta[unit, trials]))
     elif 0 < response.trial.reward_chance < 1:
         paid = animal.rewarded[trials]
         parts = {palette.REWARD: running(delta, paid), palette.MUTED: running(delta, ~paid)}
     snapshot = np.searchsorted(trials[ends[1:] - 1], np.arange(animal.trials), side="right")
-    return _Row(response, snapshot, running(delta), running(run.params.record(delta)), parts)
+    return _Row(response, snapshot, running(delta), running(record(delta, run.params)), parts)
 
 
 def _name(run: dopamine.Run, response: Response) -> list[str]:
@@ -182,19 +203,20 @@ def _draw_traces(
         cell = figure.cell(index, 1, x=x, y=y)
         _mark(cell, rows, index, title)
         trace = by_frame(row.recording, row.snapshot)
-        cell.line(error_time(run), trace, palette.INK, "signal", fill=0.1)
+        cell.line(_time(run), trace, palette.INK, "signal", fill=0.1)
 
 
 def _draw_spikes(
     run: dopamine.Run, figure: Figure, rows: list[_Row], axes: list[Axis], sweeps: int
 ) -> None:
     params = run.params
-    size = thinning.block_size(params.steps, _MOST_BINS)
+    steps = params.steps + tail(run)
+    size = thinning.block_size(steps, _MOST_BINS)
     # One bin starts with the cue, so that its burst is not drawn early.
     lead = (1 - params.step_at(params.cue_time)) % size
-    starts = np.arange(-lead, params.steps, size)
-    counted = np.diff(starts.clip(0), append=params.steps)
-    edges = error_time(run)[0] + params.time_step * np.append(starts, starts[-1] + size)
+    starts = np.arange(-lead, steps, size)
+    counted = np.diff(starts.clip(0), append=steps)
+    edges = _time(run)[0] + params.time_step * np.append(starts, starts[-1] + size)
     seconds = size * params.time_step
     # The blank snapshot has no spikes.
     rates = [np.fmax(row.recording, 0) for row in rows]
@@ -223,14 +245,20 @@ def _draw_spikes(
         cell.line(edges, expected, palette.DELTA, "expected spikes/s", width=1.6, shape="hv")
 
 
+def _is_cut(row: _Row) -> bool:
+    return len(measures.uncut(row.response)) < len(row.response.delta)
+
+
 def _caption(run: dopamine.Run, rows: list[_Row], source: str) -> Moving:
     averaged, types = run.params.averaged_trials, len(run.responses)
     trials = "latest trial" if averaged == 1 else f"mean over up to {averaged} trials"
     notes = [source]
-    if run.params.population == "expectiles":
+    if np.ptp(run.groups[0].optimism):
         notes.append("blue: the most pessimistic unit; green: the most optimistic")
     elif any(row.parts for row in rows):
         notes.append("green: if rewarded; grey: if not")
     if len(rows) < types:
-        notes.append(f"{len(rows)} of {types} types shown")
+        notes.append(f"{len(rows)} of {types} types shown; the Types menu has the rest")
+    if any(abs(row.response.delta[-1]) > 0.05 * run.largest_reward for row in rows if _is_cut(row)):
+        notes.append("the last step is the trial's end cutting off a prediction")
     return text(sentence(f"Each trial type’s {trials}, as of trial {{0}}", notes), frame_number())

@@ -13,8 +13,9 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
             Entry(f"✓ {finding.evidence}", tone="good", hint="Reproduced")
             if finding.reproduced
             else Entry(f"✗ {finding.evidence}", tone="bad", hint="Not reproduced"),
+            finding.criterion,
         ]
         for finding in run.verdict.findings
     ]
-    table = [Table(("In the animals", "In this run"), rows)] if rows else []
+    table = [Table(("In the animals", "In this run", "Needs"), rows)] if rows else []
     return Drawing(None, run.verdict.summary, table)

@@ -26,6 +26,12 @@ class DopamineView(View):
         about="Which cue or compound is followed across training, counted in the order written.",
         bounds=(1, 1000),
     )
+    types: int = parameter(
+        1,
+        "Types",
+        about="If not all trial types fit, 1 is the last phases and the rest page through them.",
+        bounds=(1, 1000),
+    )
     every_phase: bool = parameter(
         False, "Every phase", about="Keep the early phases' trial types when there are many."
     )
@@ -95,8 +101,16 @@ def error_time(run: dopamine.Run) -> Floats:
     return delta_time(run.time, run.params.time_step)
 
 
+def tail(run: dopamine.Run) -> int:
+    """Steps of silence that are drawn after the trial, to show the response to a late reward."""
+    params = run.params
+    latest = max(each.reward_step for animal in run.groups for each in animal.timings)
+    return max(latest + max(params.steps // 8, 2) - (params.steps - 1), 0)
+
+
 def time_axis(run: dopamine.Run) -> Axis:
-    return axis((0, float(error_time(run)[-1])), "time (s)", nticks=6)
+    end = float(error_time(run)[-1]) + tail(run) * run.params.time_step
+    return axis((0, end), "time (s)", nticks=6)
 
 
 def in_view(run: dopamine.Run, delta: Floats) -> Floats:
