@@ -17,7 +17,7 @@ from dopascope_app.server import create_app
 from tests.support import browsing, queries, servers
 
 # How many times the default page's cost a preset's live response may have.
-ALLOWED = {"conditioning": 3, "dopamine": 10, "bees": 5, "maze": 5}
+ALLOWED = {"conditioning": 3, "dopamine": 10, "rivals": 10, "bees": 5, "maze": 5}
 
 
 def measure_presets():

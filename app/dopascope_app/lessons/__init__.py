@@ -8,7 +8,7 @@ from dopascope_app.lessons.sweep import with_sweep
 
 CHAPTERS: dict[str, tuple[str, ...]] = {
     "Predicting": ("conditioning", "td"),
-    "Dopamine": ("dopamine", "striatum"),
+    "Dopamine": ("dopamine", "rivals", "striatum"),
     "Choosing": ("bees", "maze", "navigation"),
     "Your data": ("recordings",),
 }

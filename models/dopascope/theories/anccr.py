@@ -130,9 +130,9 @@ class _Retrospective(Theory):
             at_events=dopamine,
             response=response,
             inside={
-                "contingency": Quantity("Net contingency C with reward", names, net, "event"),
-                "retrospective": Quantity("Looking back from reward, P", names, back, "event"),
-                "prospective": Quantity("Looking ahead to reward, F", names, ahead, "event"),
+                "contingency": Quantity("Contingency C", names, net, "event"),
+                "retrospective": Quantity("Back from reward, P", names, back, "event"),
+                "prospective": Quantity("Ahead to reward, F", names, ahead, "event"),
             },
             diverged=bool(diverged.any()),
             warning=f"{self.title} diverges: causes feed on each other."
@@ -180,9 +180,10 @@ class ANCCR2026(_Retrospective):
     title = "ANCCR 2026"
     citation = "Burke et al. (2026)"
     about = (
-        "The same search for causes, but it learns by the second rather than by the reward: "
-        r"$\alpha = 1 - (1 - \alpha_0)^{I/\Delta t}$. So rare rewards each teach more."
+        "ANCCR's search for the causes of rewards, but it learns by the second rather than by the "
+        "reward. So the rarer the rewards are, the more each one teaches."
     )
+    equation = _Retrospective.equation + "\n" + r"\alpha = 1 - (1 - \alpha_0)^{I/\Delta t}"
 
     memory_ratio: Ratio = _memory_ratio(0.5)
     learning_time: Annotated[float, Search(100, 1e5, log=True)] = parameter(

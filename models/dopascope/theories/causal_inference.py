@@ -62,14 +62,14 @@ def infer(events: Events, settings: Settings) -> tuple[Floats, Floats]:
         for a in range(n):
             per_a = 1 / baseline[a] if baseline[a] >= s.min_rate * s.memory_time[i] else 0.0
             for b in range(n):
-                both_met = met[a] > 0 and met[b] > 0
-                back = predecessors[a, b] - baseline[a] if both_met else 0.0
-                ahead = back * baseline[b] * per_a
-                contingency[a, b] = w * ahead + (1 - w) * back
+                both_met = 1.0 if met[a] * met[b] else 0.0
+                back = both_met * (predecessors[a, b] - baseline[a])
+                contingency[a, b] = w * (back * baseline[b] * per_a) + (1 - w) * back
                 worth[a, b] *= both_met
-                if b == reward:
-                    inside[i, 0, a], inside[i, 1, a] = back, ahead
-                    inside[i, 2, a], inside[i, 3, a] = contingency[a, b], ahead * worth[a, b]
+            back = predecessors[a, reward] - baseline[a] if met[a] * met[reward] else 0.0
+            ahead = back * baseline[reward] * per_a
+            inside[i, 0, a], inside[i, 1, a] = back, ahead
+            inside[i, 2, a], inside[i, 3, a] = contingency[a, reward], ahead * worth[a, reward]
 
     def causes(c: int, a: int) -> bool:
         return bool(c != a and contingency[c, a] > s.threshold)

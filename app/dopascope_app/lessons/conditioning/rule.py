@@ -1,17 +1,15 @@
 """The learning rule: worked out on the player's trial, and written in full."""
 
-from html import escape
-
 import numpy as np
 
 from dopascope.conditioning import Parameters
 from dopascope.conditioning.results import GroupResult
-from dopascope.theories import Theory
 from dopascope_app.figures import palette
 from dopascope_app.figures.blocks import Formula, Term
 from dopascope_app.figures.playback import Moving, by_frame, text
 from dopascope_app.lesson import Details
 from dopascope_app.lessons.conditioning.view import learning_trials
+from dopascope_app.lessons.equations import described
 
 _INTRODUCTION = r"""
 <p>On each trial, $x_i$ is 1 if cue $i$ is there and 0 if not, $r$ is the reward and $v$ the
@@ -23,18 +21,7 @@ curve towards $pr$.</p>
 """
 
 
-def _described(theory: type[Theory]) -> str:
-    source = theory.citation and f" {theory.citation}."
-    # What stands between two `$` is LaTeX, in which < and > are signs.
-    parts = f"{source} {theory.about}".split("$")
-    about = "$".join(part if at % 2 else escape(part) for at, part in enumerate(parts))
-    lines = (f"$${line.strip()}$$" for line in theory.equation.splitlines() if line.strip())
-    return f"<p><b>{escape(theory.title)}.</b>{about}</p>{''.join(lines)}"
-
-
-RULES = Details(
-    "The rules", _INTRODUCTION + "".join(map(_described, Parameters.offered().values()))
-)
+RULES = Details("The rules", _INTRODUCTION + "".join(map(described, Parameters.offered().values())))
 
 
 def worked(group: GroupResult) -> list[Formula]:

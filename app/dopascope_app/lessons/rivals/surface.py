@@ -1,0 +1,40 @@
+"""One animal's dopamine over time and trials."""
+
+import numpy as np
+
+from dopascope import rivals
+from dopascope_app.figures.axes import extent, unlabelled
+from dopascope_app.figures.design import short_name
+from dopascope_app.figures.grid import Figure
+from dopascope_app.figures.landscape import Landscape
+from dopascope_app.lesson import Drawing
+from dopascope_app.lessons.rivals.view import COLOURS, RivalsView, events, picked, trace_names
+
+
+def draw(run: rivals.Run, view: RivalsView) -> Drawing:
+    trace = picked(run.traces, view.trials)
+    condition, group = trace.condition, run.groups[trace.condition.group]
+    onsets = trace.onsets[0]
+    titles = [theory.title for theory in run.theories]
+    choices = {"trials": trace_names(run), "shown": ["all"] if view.flat else titles}
+    if not onsets.size:
+        return Drawing(None, "The first animal met no such trial.", choices=choices)
+    animals = group.examples if view.flat else [picked(group.examples, view.shown)]
+    tables = [animal.around(onsets, trace.time[0], trace.time[-1]) for animal in animals]
+    landscapes = [
+        Landscape(table, trace.time, events(condition), "DA", time_title="time (s)")
+        for table in tables
+    ]
+    caption = f"One animal's {len(onsets):,} trials of this type.{landscapes[0].thinning_note}"
+    if not view.flat:
+        return Drawing(landscapes[0].draw(flat=False), caption, choices=choices)
+    figure = Figure(1, len(tables), gap=(12, 48), margin=(36, 62, 40, 52), compare_beside=True)
+    reach = float(np.abs(extent(*tables)).max())
+    for column, (landscape, title) in enumerate(zip(landscapes, titles, strict=True)):
+        cell = landscape.heatmap(figure, 0, column, reach, key=column == len(tables) - 1)
+        name = f"<b>{short_name(title)}</b>"
+        cell.given.note(0.5, 1, name, COLOURS[column], yanchor="bottom", yshift=16)
+        if column:
+            side = f"yaxis{cell.y[1:]}"
+            figure.layout[side] = unlabelled(figure.layout[side])
+    return Drawing(figure, caption, choices=choices)

@@ -1,0 +1,260 @@
+"""Run each chosen theory on the very same events, for every animal of every group."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dopascope.arrays import Floats
+from dopascope.design import Schedule, parse
+from dopascope.experience import NO_TRIAL
+from dopascope.experience.continuous import Timetable
+from dopascope.rivals import responses, traces, verdicts
+from dopascope.rivals.animal import Animal
+from dopascope.rivals.findings import FINDINGS, Finding, Relation
+from dopascope.rivals.protocol import Parameters
+from dopascope.rivals.responses import Condition, Difference, Response, Tally
+from dopascope.rivals.traces import Trace
+from dopascope.rivals.verdicts import Verdict
+from dopascope.runs import LessonRun
+from dopascope.theories import Signals, Theory
+
+# As a share of the largest reward: no recording is more precise than this.
+LEAST_SD = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Every animal's events and its dopamine at them, and all that the first animal held."""
+
+    schedule: Schedule
+    conditions: list[Condition]
+    traces: list[Trace]
+    timetables: list[Timetable] = field(default_factory=list)
+    dopamine: list[Floats] = field(default_factory=list)  # For each animal, [theory, event].
+    examples: list[Animal] = field(default_factory=list)  # For each theory.
+
+    @property
+    def name(self) -> str:
+        return self.schedule.group.name
+
+    def add(self, timetable: Timetable, theories: int) -> None:
+        traces.add_animal(self.traces, timetable, len(self.timetables), theories)
+        self.timetables.append(timetable)
+        self.dopamine.append(np.empty((theories, len(timetable.experience.time))))
+
+    def note(self, animal: Animal, theory: int) -> None:
+        """The latest animal, under one of the theories. Dopamine that has diverged counts as 0."""
+        traces.add_dopamine(self.traces, animal, theory)
+        signals = animal.signals
+        self.dopamine[-1][theory] = (
+            np.nan_to_num(signals.at_events) if signals.diverged else signals.at_events
+        )
+        if len(self.timetables) == 1:
+            self.examples.append(animal)
+
+
+@dataclass(frozen=True, eq=False)
+class Run(LessonRun):
+    """Arrays list the theories in the order of `theories`."""
+
+    params: Parameters
+    theories: list[Theory]
+    groups: list[Group]
+    # If the design is a published experiment's: each theory's verdict on its findings.
+    verdicts: dict[Finding, list[Verdict]]
+    warning: str | None
+
+    @cached_property
+    def responses(self) -> list[Response]:
+        averaged = self.params.averaged_trials
+        return [
+            response
+            for each in self.groups
+            for response in responses.gather(
+                each.conditions, each.timetables, each.dopamine, averaged
+            )
+        ]
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        """Those that any animal met."""
+        return [
+            each for group in self.groups for each in group.traces if any(map(len, each.onsets))
+        ]
+
+    @cached_property
+    def largest_reward(self) -> float:
+        sizes = [np.abs(g.timetables[0].experience.size).max(initial=0) for g in self.groups]
+        return float(max(sizes)) or 1.0
+
+    @cached_property
+    def disagreements(self) -> list[Difference]:
+        """The responses on which the theories differ most come first."""
+        return responses.differences(self.responses, LEAST_SD * self.largest_reward)
+
+    def describe(self, condition: Condition) -> str:
+        """With its group and phase, where there are several."""
+        group = [condition.group_name] * (len(self.groups) > 1)
+        phases = len(condition.schedule.group.phases) > 1
+        return ", ".join([*group, *[f"phase {condition.phase + 1}"] * phases, condition.name])
+
+    def binned(self, group: Group, relation: Relation) -> Floats:
+        """The mean response [theory, bin, animal] at each time of a finding's relation."""
+        edges = relation.bin_edges
+        means = np.full((len(self.theories), len(edges) - 1, self.params.animals), np.nan)
+        for number, timetable in enumerate(group.timetables):
+            for index, dopamine in enumerate(group.dopamine[number]):
+                animal = Animal(timetable, Signals(at_events=dopamine), self.params.time_step)
+                time, response = relation.points(animal)
+                bins = np.searchsorted(edges, time.round(6), "right")
+                count, total = (
+                    np.bincount(bins, w, len(edges) + 1)[1:-1] for w in (None, response)
+                )
+                np.divide(total, count, out=means[index, :, number], where=count > 0)
+        return means
+
+    def measures(self) -> dict[str, float]:
+        """The findings' numbers, and each theory's late responses."""
+        found = {
+            f"{criterion.measure}: {theory.title}": mean
+            for finding, judged in self.verdicts.items()
+            for theory, verdict in zip(self.theories, judged, strict=True)
+            for criterion, mean in zip(finding.criteria, verdict.means, strict=True)
+            if mean is not None
+        }
+        for response in self.responses:
+            at = f"dopamine at {response.event} ({self.describe(response.condition)})"
+            means = zip(self.theories, response.late.mean.tolist(), strict=True)
+            found |= {f"{at}: {theory.title}": mean for theory, mean in means}
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        """The arrays of `/api/rivals`. Trials and phases are numbered from 1."""
+        keys = [theory.key for theory in self.theories]
+
+        def by_theory(tally: Tally) -> dict[str, Any]:
+            pairs = zip(keys, tally.mean, tally.sd, strict=True)
+            return {key: {"mean": mean, "sd": sd} for key, mean, sd in pairs}
+
+        return {
+            "theories": {theory.key: theory.title for theory in self.theories},
+            "groups": [
+                {
+                    "name": group.name,
+                    "events": _events(group, 0),
+                    "dopamine": dict(zip(keys, group.dopamine[0], strict=True)),
+                }
+                for group in self.groups
+            ],
+            "responses": [
+                _place(each.condition)
+                | {"event": each.event, "trial": each.trials}
+                | {part: by_theory(getattr(each, part)) for part in ("early", "late", "course")}
+                for each in self.responses
+            ],
+            "traces": [
+                _place(each.condition)
+                | {"rewarded": each.rewarded, "time": each.time}
+                | {"dopamine": by_theory(each.dopamine), "recording": by_theory(each.recording)}
+                for each in self.traces
+            ],
+            "disagreements": [
+                _place(each.response.condition)
+                | {"event": each.response.event, "when": each.when, "separation": each.separation}
+                | {"theories": [keys[index] for index in each.theories]}
+                for each in self.disagreements
+            ],
+            "findings": [_judged(f, keys, judged) for f, judged in self.verdicts.items()],
+            "warning": self.warning,
+        }
+
+    def to_table(self) -> dict[str, Any]:
+        """Tidy columns with a row per group, animal, theory and event, for `pandas.DataFrame`."""
+        parts = defaultdict(list)
+        for group in self.groups:
+            for animal, signals in enumerate(group.dopamine):
+                events = _events(group, animal)
+                for theory, dopamine in zip(self.theories, signals, strict=True):
+                    labels = {"group": group.name, "animal": animal + 1, "model": theory.key}
+                    for key, label in labels.items():
+                        kind = object if isinstance(label, str) else None
+                        parts[key].append(np.full(len(dopamine), label, dtype=kind))
+                    for key, column in (events | {"dopamine": dopamine}).items():
+                        parts[key].append(column)
+        return {key: np.concatenate(columns) for key, columns in parts.items()}
+
+
+def _place(condition: Condition) -> dict[str, Any]:
+    return {
+        "group": condition.group_name,
+        "phase": condition.phase + 1,
+        "trial_type": condition.name,
+    }
+
+
+def _events(group: Group, animal: int) -> dict[str, Any]:
+    """A background reward is in trial 0."""
+    timetable = group.timetables[animal]
+    experience = timetable.experience
+    types = np.array([*map(str, group.schedule.types), responses.BACKGROUND], dtype=object)
+    in_time = np.searchsorted(timetable.phase_ends, experience.time, "right")
+    is_free = experience.trial == NO_TRIAL
+    return {
+        "phase": np.where(is_free, in_time, timetable.phase[experience.trial] + 1),
+        "trial": experience.trial + 1,
+        "trial_type": types[np.append(timetable.type, -1)[experience.trial]],
+        "time": experience.time.round(9),
+        "event": np.array(experience.names, dtype=object)[experience.kind],
+        "size": experience.size,
+    }
+
+
+def _judged(finding: Finding, keys: list[str], judged: list[Verdict]) -> dict[str, Any]:
+    criteria = {each.measure: each.bound for each in finding.criteria}
+    return {
+        "name": finding.name,
+        "claim": finding.claim,
+        "source": finding.source,
+        "criteria": criteria,
+        "verdicts": {
+            key: {"reproduced": each.outcome, "means": dict(zip(criteria, each.means, strict=True))}
+            for key, each in zip(keys, judged, strict=True)
+        },
+    }
+
+
+def simulate(params: Parameters) -> Run:
+    """Train fresh animals for each group of the design, under each chosen theory.
+
+    >>> run = simulate(Parameters(design="300A+", theory="compound", rival="anccr"))
+    >>> [(each.event, each.late.mean.round(1).tolist()) for each in run.responses]
+    [('A', [0.7, 0.7]), ('reward', [0.0, 0.2])]
+    """
+    theories, design = list(params.chosen().values()), parse(params.design)
+    schedules = verdicts.schedules(params)
+    groups = []
+    for index, schedule in enumerate(schedules):
+        conditions = responses.conditions(schedule, index, params.clock)
+        empty = [trace for each in conditions for trace in traces.empty(each, params)]
+        groups.append(Group(schedule, conditions, empty))
+    places = {f: place for f in FINDINGS if (place := f.groups_in(design)) is not None}
+    values = {f: np.empty((len(theories), params.animals, len(f.criteria))) for f in places}
+    warnings = {}
+    for number, timetables in enumerate(verdicts.timetables(params, schedules)):
+        for group, timetable in zip(groups, timetables, strict=True):
+            group.add(timetable, len(theories))
+        for index, theory in enumerate(theories):
+            animals = verdicts.train(theory, timetables, params.time_step)
+            for finding, place in places.items():
+                values[finding][index, number] = verdicts.measure(
+                    finding, [animals[i] for i in place]
+                )
+            for group, animal in zip(groups, animals, strict=True):
+                group.note(animal, index)
+                warnings[animal.signals.warning] = True
+    judged = {f: [Verdict(f, each) for each in table] for f, table in values.items()}
+    warning = " ".join(filter(None, warnings)) or None
+    return Run(params, theories, groups, judged, warning)
