@@ -59,7 +59,7 @@ def standalone(
     margin["t"] += _TITLE
     margin["b"] += below
     for name, domain in domains(layout, width, height).items():
-        layout[name]["domain"] = [min(max(end, 0), 1) for end in domain]
+        layout[name]["domain"] = domain
     corner = {"x": 0, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "top"}
     font = {"size": 13, "color": palette.MUTED}
     note = {**corner, **note_shift, "text": "<br>".join(notes), "align": "left", "font": font}

@@ -16,7 +16,8 @@ interface Panel {
   figure: Figure | null;
   /** The pinned run's figure, if it stands alongside. */
   twin: Figure | null;
-  choices: Record<string, string[]>;
+  /** Labels by value, or in a list whose values count from 1. */
+  choices: Record<string, string[] | Record<string, string>>;
   caption: Json;
   conclusion: string;
   pinnedCaption: Json;
@@ -89,3 +90,17 @@ declare const React: Json;
 declare const ReactDOM: Json;
 declare const Plotly: Json;
 declare var dash_clientside: Json;
+
+/** One direction of a grid. Each end of an axis is [share, gaps]. */
+interface Side {
+  gap: number;
+  most: number;
+  axes: Record<string, [number, number][]>;
+}
+
+interface Arrangement {
+  x: Side;
+  y: Side;
+  least: number;
+  right: number;
+}

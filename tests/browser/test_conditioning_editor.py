@@ -23,7 +23,7 @@ def test_the_timeline_follows_the_editor_and_outlives_a_mistake(visit):
 
 def test_a_scoreboard_cell_opens_its_run_and_tds_surface_is_a_click_away(visit):
     page = visit("conditioning")
-    page.locator("tr", has_text="Second order").get_by_role("link").last.click()
+    page.locator("tr", has_text="Second order").locator("a[href*='model=td']").click()
     page.wait_for_url("**model=td**")
     browsing.settle(page)
     expect(page.locator("[data-figure=tests]")).to_contain_text("0.584")

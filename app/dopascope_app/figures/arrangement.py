@@ -13,7 +13,7 @@ End = tuple[float, float]
 
 # The gaps together never take more than this share of a figure.
 _MOST_GAPS = 0.7
-_STACKED_GAP, _STACKED_ROW = 64, 105
+_STACKED_GAP, _STACKED_ROW, _AXIS_WIDTH = 64, 105, 44
 
 
 class Side(TypedDict):
@@ -28,6 +28,8 @@ class Arrangement(TypedDict):
     y: Side
     # The least height in pixels, or 0 if any will do.
     least: float
+    # The right margin in pixels.
+    right: int
 
 
 class Grid(NamedTuple):
@@ -38,13 +40,16 @@ class Grid(NamedTuple):
     gap: tuple[int, int]
     min_row: int
     places: dict[str, Place]
+    least_right: int = 0
 
     def stacked(self) -> "Grid":
         """One column, in reading order."""
         names = sorted(self.places, key=lambda name: self.places[name][:2])
         places = {name: (row, 0, 1, 1) for row, name in enumerate(names)}
         gap = (0, max(self.gap[1], _STACKED_GAP))
-        return Grid([1] * len(names), [1], gap, max(self.min_row, _STACKED_ROW), places)
+        # Labels that stood in the gap between two columns now need the margin.
+        right = self.gap[0] - _AXIS_WIDTH if len(self.columns) > 1 else 0
+        return Grid([1] * len(names), [1], gap, max(self.min_row, _STACKED_ROW), places, right)
 
     def arranged(self, margin: Mapping[str, int]) -> Arrangement:
         # Rows count down from the top, and plotly's y counts up.
@@ -56,6 +61,7 @@ class Grid(NamedTuple):
             "x": _side(self.columns, self.gap[0], across),
             "y": _side(self.rows[::-1], self.gap[1], up),
             "least": self.min_row and sum(self.rows) * self.min_row + fixed,
+            "right": max(margin["r"], self.least_right),
         }
 
 

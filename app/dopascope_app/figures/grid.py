@@ -1,4 +1,4 @@
-"""A figure is a grid of cells. The browser lays the grid out in pixels, at whatever size it has."""
+"""A figure is a grid of cells. `arrangement` says where they stand, at any size."""
 
 import html
 from collections.abc import Sequence
@@ -53,12 +53,7 @@ class Figure:
             "margin": dict(zip("trbl", margin, strict=True)),
             "annotations": [],
             "meta": {
-                "rows": [1] * rows if isinstance(rows, int) else list(rows),
-                "columns": [1] * columns if isinstance(columns, int) else list(columns),
-                "gap": gap,
-                "stack": stack,
-                "minRow": min_row,
-                "places": self._places,
+                "wide": len(self.grid.columns) > 2,
                 # What a slide shows from the start: traces, and labels with what differs till then.
                 "given": {"traces": [], "labels": {}},
                 # For each axis that counts trials, how far along it the player is.

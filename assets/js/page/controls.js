@@ -34,8 +34,13 @@ function propsFor(control) {
   if (key === "plot") return { value: State.plot(), disabled: !State.hasWebGL() };
   if (kind === "choice") return { value: State.get(key) || (key === "preset" ? null : "") };
   if (kind !== "list") return sliderProps(control);
-  const data = labelsFor(key).map((label, i) => ({ value: String(i + 1), label }));
-  return { data, value: String(Math.min(Number(State.get(key)), data.length)) };
+  const labels = labelsFor(key);
+  if (Array.isArray(labels)) {
+    const data = labels.map((label, i) => ({ value: String(i + 1), label }));
+    return { data, value: String(Math.min(Number(State.get(key)), data.length)) };
+  }
+  const data = Object.entries(labels).map(([value, label]) => ({ value, label }));
+  return { data, value: Object.hasOwn(labels, State.get(key)) ? State.get(key) : (data[0]?.value ?? null) };
 }
 
 /** @param {Control} control */
@@ -77,7 +82,7 @@ export function show() {
   }
   for (const wrapper of $$(".control[data-param]")) {
     const key = wrapper.dataset.param ?? "";
-    wrapper.hidden = !applies(key) || (wrapper.matches(".list") && labelsFor(key).length < 2);
+    wrapper.hidden = !applies(key) || (wrapper.matches(".list") && Object.keys(labelsFor(key)).length < 2);
   }
   // The control that the question is about, or else the first, is always in view.
   const offered = $$(".controls .control:not([hidden])");

@@ -49,7 +49,9 @@ export async function save(form, panel) {
 /** @type {(drawn: Drawn & {body: ArrayBuffer}, form: string) => Promise<Blob>} */
 async function make(drawn, form) {
   if (form === "html") return new Blob([await snapshot(drawn)], { type: "text/html" });
-  const response = await Live.request(form, State.parameters());
+  // The code ends with the figure on show, so it needs the view too.
+  const view = new URL(State.link({ pin: "", focus: State.focus(), plot: State.plot() })).search.slice(1);
+  const response = await Live.request(form, form === "py" ? view : State.parameters());
   if (!response.ok) throw new Error((await response.json()).error);
   return response.blob();
 }

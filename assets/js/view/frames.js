@@ -1,4 +1,5 @@
-// Fills in the stand-ins of figures/playback.py for one frame of the player.
+// Fills in the stand-ins of figures/playback.py for one frame of the player. figures/frames.py does
+// the same for Python, and a browser test holds the two equal.
 import { isRecord, mapValues } from "./dom.js";
 
 /** @type {(rows: Json, frame: number) => Json} */

@@ -94,7 +94,7 @@ function arrange(section) {
   setText($("h2", section), panel.title);
   while (plots.children.length < count) plots.append(element("div", {}, element("div", { className: "plot", role: "img" })));
   section.classList.toggle("paired", count > 1);
-  section.classList.toggle("wide", panel.figure?.layout.meta.columns.length > 2);
+  section.classList.toggle("wide", Boolean(panel.figure?.layout.meta.wide));
   plots.hidden = !count;
   $$(".plot", plots).forEach((plot, twin) => {
     plot.dataset.figure = twin ? `${panel.name}-pinned` : panel.name;

@@ -50,7 +50,7 @@ def draw(run: Run, view: ConditioningView) -> Drawing:
     if not set(run.design.cues) & set(labels):
         names = names[len(run.design.cues) :]
     colours = {name: palette.SERIES[at % len(palette.SERIES)] for at, name in enumerate(names)}
-    room = 0.12 if len(figure.layout["meta"]["rows"]) == 1 else 0.19
+    room = 0.12 if len(figure.grid.rows) == 1 else 0.19
     for cell, each in zip(cells, every, strict=True):
         _curves(cell, each, colours, room)
     groups, name = quantities[0]

@@ -31,7 +31,7 @@ def draw(run: Run, view: ConditioningView) -> Drawing:
     results = every_result(run)
     span = extent(amounts(run), *(part for group in results for part in group.weights))
     figure, cells = small_multiples(run, span, "weight w", run.design.cues)
-    room = 0.07 if len(figure.layout["meta"]["rows"]) == 1 else 0.19
+    room = 0.07 if len(figure.grid.rows) == 1 else 0.19
     for cell, group in zip(cells, results, strict=True):
         _curves(cell, run, group)
         finals = zip(group.cues, group.weights.mean[-1], strict=True)
