@@ -190,6 +190,8 @@ class Editor:
 
     name: str
     key: Sequence[tuple[str, str]]
+    # From the text to what it means, as (heading, plain words) for each part.
+    read_back: Callable[[str], Sequence[tuple[str, str]]]
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,7 @@ def render(
 ) -> bytes:
     run, view = lesson.simulate(request.params), request.view
     pinned = None if request.pinned is None else (other or lesson).simulate(request.pinned)
+    editor = lesson.editor
     available = [panel for panel in lesson.panels if panel.applies(run)]
     shown = [panel for panel in available if panel.name == view.focus]
     if view.focus and not shown:
@@ -62,6 +63,7 @@ def render(
             "timeline": lesson.timeline_of(shown, run, view),
             **vars(words.of_preset(lesson.preset(view.preset), run)),
             "settings": words.not_default(lesson, run.params),
+            "readBack": editor.read_back(getattr(run.params, editor.name)) if editor else [],
             "warning": lesson.warning(run),
             "comparison": None
             if pinned is None

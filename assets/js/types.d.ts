@@ -40,6 +40,7 @@ interface Drawn {
   answer: string;
   about: string;
   departure: string;
+  readBack: [string, string][];
   settings: Values;
   warning: string | null;
   comparison: { summary: string; now: string; pinned: string; timeline: Timeline | null } | null;

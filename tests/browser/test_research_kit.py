@@ -93,4 +93,4 @@ def test_the_design_is_read_back_under_the_editor(visit):
     page = visit("conditioning")
     browsing.set_value(page, "design", "20 tone+ | tone & light?")
     words = "20 trials of tone, rewarded. Then 1 probe of light and tone together."
-    expect(page.locator("[data-panel=design]")).to_contain_text(words)
+    expect(page.locator("#editor-words")).to_contain_text(words)

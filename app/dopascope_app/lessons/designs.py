@@ -4,10 +4,15 @@ from functools import lru_cache
 from typing import Any
 
 from dopascope import conditioning, dopamine
-from dopascope.design import Design, Schedule, in_words
-from dopascope_app.figures.blocks import Block, Table
+from dopascope.design import Schedule, in_words, parse
 from dopascope_app.figures.design import timeline, timeline_caption
 from dopascope_app.lesson import Drawing, Editor, Panel, View
+
+
+def _read_back(text: str) -> list[tuple[str, str]]:
+    groups = parse(text).groups
+    return [(group.name if len(groups) > 1 else "", in_words(group)) for group in groups]
+
 
 EDITOR = Editor(
     "design",
@@ -27,6 +32,7 @@ EDITOR = Editor(
         ("+~0.5", "probability"),
         ("+@1.5", "time (s)"),
     ),
+    _read_back,
 )
 
 TIMED_EDITOR = Editor(
@@ -41,12 +47,8 @@ TIMED_EDITOR = Editor(
         (", gap 30", "or 20..40, or exp 30"),
         (", background every 6", "free rewards"),
     ),
+    _read_back,
 )
-
-
-def readback(design: Design) -> list[Block]:
-    """The design in plain words, a row for each group."""
-    return [Table([], [[group.name, in_words(group)] for group in design.groups])]
 
 
 def _draw(run: conditioning.Run | dopamine.Run, view: View) -> Drawing:
@@ -58,8 +60,7 @@ def _draw(run: conditioning.Run | dopamine.Run, view: View) -> Drawing:
 
 @lru_cache(32)
 def _drawing(*schedules: Schedule) -> Drawing:
-    design = Design(tuple(schedule.group for schedule in schedules))
-    return Drawing(timeline(schedules), timeline_caption(schedules), readback(design))
+    return Drawing(timeline(schedules), timeline_caption(schedules))
 
 
 TIMELINE: Panel[Any, Any] = Panel("design", "Timeline", _draw, width=12, height=0)

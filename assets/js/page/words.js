@@ -1,5 +1,5 @@
 // What the page says: the question and its answer, and whatever is amiss.
-import { $, root, setText } from "../view/dom.js";
+import { $, element, root, setText } from "../view/dom.js";
 import * as Live from "./live.js";
 import { say } from "./notices.js";
 import * as State from "./state.js";
@@ -8,6 +8,7 @@ import { lesson } from "./state.js";
 export function show() {
   showExperiment();
   showTrouble();
+  if (lesson.editor) showReadBack();
   const { notices, warning, comparison } = State.drawn ?? {};
   say("snapped", notices);
   say("warning", State.stage() === "answer" ? warning : "");
@@ -26,6 +27,13 @@ function showExperiment() {
   reveal.hidden = !(answer || about || State.presenting());
   const own = State.preset()?.values ?? lesson.defaults;
   reset.hidden = !State.mistakes.size && lesson.parameters.every((key) => own[key] === State.get(key));
+}
+
+function showReadBack() {
+  const parts = State.drawn?.readBack ?? [];
+  const lines = parts.map(([name, words]) => element("p", {}, element("b", {}, name && `${name}: `), words));
+  const box = $("#editor-words");
+  if (box.textContent !== lines.map((line) => line.textContent).join("")) box.replaceChildren(...lines);
 }
 
 function showTrouble() {

@@ -12,6 +12,8 @@ from dopascope.navigation.protocol import Parameters
 from dopascope.navigation.trials import Learning
 from dopascope.runs import LessonRun
 
+_NAMES = {"actor_critic": "actor-critic", "arp_goal": "ARP, goal only", "arp_smell": "ARP, smell"}
+
 
 @dataclass(frozen=True, eq=False)
 class Run(LessonRun):
@@ -48,7 +50,7 @@ class Run(LessonRun):
     def measures(self) -> dict[str, float]:
         """Means over the animals."""
         return {
-            f"{name}: {learner}": float(learning.steps[:, trials].mean())
+            f"{name}: {_NAMES[learner]}": float(learning.steps[:, trials].mean())
             for name, trials in (("mean steps", slice(None)), ("last steps", slice(-1, None)))
             for learner, learning in self.learners.items()
         }

@@ -64,7 +64,7 @@ def _range(axes: Sequence[Swept], table: Floats, name: str) -> str:
 
     def told(flat: np.intp) -> str:
         place = np.unravel_index(flat, table.shape)
-        where = (f"{a.title} {a.named(int(i))}" for a, i in zip(axes, place, strict=True))
+        where = (f"{a.title} = {a.named(int(i))}" for a, i in zip(axes, place, strict=True))
         return f"{rounded(table[place], scale)} at {' and '.join(where)}"
 
     least, most = (rounded(float(end(table)), scale) for end in (np.nanmin, np.nanmax))
