@@ -19,7 +19,9 @@ from dopascope.rivals.findings import FINDINGS
 
 
 def run_of(design, **values):
-    return rivals.simulate(rivals.Parameters(design=design, **{"animals": 2, **values}))
+    return rivals.simulate(
+        rivals.Parameters(design=design, **{"animals": 2, "rival": "anccr", **values})
+    )
 
 
 def events_of(design, **values):
@@ -119,20 +121,23 @@ def test_disagreements_are_ranked_by_the_gap_over_the_spread():
 
 
 def test_more_animals_groups_or_theories_leave_the_first_as_it_was():
-    alone = run_of("!30A+~0.5/30B-", animals=1).groups[0].dopamine[0]
-    among = run_of("9C+ ; !30A+~0.5/30B-", animals=3, third="belief").groups[1].dopamine[0]
+    alone = run_of("!30A+~0.5/30B-", animals=1).dopamine[0][0]
+    among = run_of("9C+ ; !30A+~0.5/30B-", animals=3, third="belief").dopamine[1][0]
     assert_array_equal(among[:2], alone)
 
 
 def test_each_theory_keeps_its_own_parameters():
     params = rivals.Parameters(
-        theory=theories.SerialCompound(learning_rate=0.3), anccr_threshold=0.2, time_step=0.1
+        theory=theories.SerialCompound(learning_rate=0.3),
+        rival="anccr",
+        anccr_threshold=0.2,
+        time_step=0.1,
     )
     compound, anccr = params.chosen().values()
     assert (compound.learning_rate, anccr.learning_rate, anccr.threshold) == (0.3, 0.02, 0.2)
     assert compound.time_step == anccr.time_step == 0.1
     with pytest.raises(ParameterError, match="anccr_baseline_ratio: times learning_rate"):
-        rivals.Parameters(anccr_baseline_ratio=60)
+        rivals.Parameters(rival="anccr", anccr_baseline_ratio=60)
 
 
 def test_a_diverging_theory_is_named_and_not_judged():

@@ -1,17 +1,14 @@
 """The scoreboard: every finding under every theory, at its usual settings."""
 
 import os
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
-import numpy as np
-
-from dopascope.rivals import verdicts
-from dopascope.rivals.findings import FINDINGS, Finding
+from dopascope.rivals.experiment import Experiment
+from dopascope.rivals.findings import FINDINGS, Finding, Verdict
+from dopascope.rivals.learning import learn
 from dopascope.rivals.protocol import Parameters
-from dopascope.rivals.verdicts import Verdict
 from dopascope.theories import Theory
 
 ANIMALS = 5
@@ -85,28 +82,20 @@ def scoreboard() -> dict[str, dict[str, Cell]]:
 @cache
 def _column(theory: type[Theory]) -> dict[Finding, Cell]:
     designs = dict.fromkeys(finding.design for finding in FINDINGS)
-    alike = [[each for each in FINDINGS if each.design == design] for design in designs]
     # Compiled loops release the interpreter. A user's code may not expect threads.
     with ThreadPoolExecutor(1 if theory.is_own() else min(os.cpu_count() or 1, 4)) as threads:
-        judged = list(threads.map(lambda findings: judge(theory(), findings), alike))
-        usual = [verdict for each in judged for verdict in each]
-        flips = threads.map(lambda verdict: _flip(theory, verdict), usual)
-        return {v.finding: Cell(v, flip) for v, flip in zip(usual, flips, strict=True)}
+        parts = threads.map(partial(_cells, theory), designs)
+        return {cell.verdict.finding: cell for part in parts for cell in part}
 
 
-def _flip(theory: type[Theory], usual: Verdict) -> Flip | None:
-    if not (tried := _TRIED.get(theory.key, {}).get(usual.finding.name)):
-        return None
-    (other,) = judge(theory(**dict([tried])), [usual.finding])
-    return Flip(*tried, other) if other.outcome != usual.outcome else None
+def _cells(theory: type[Theory], design: str) -> list[Cell]:
+    """Of the findings that share this design."""
+    experiment = Experiment(design, Parameters().clock, ANIMALS)
 
+    def flip(usual: Verdict) -> Flip | None:
+        if not (tried := _TRIED.get(theory.key, {}).get(usual.finding.name)):
+            return None
+        other = learn(theory(**dict([tried])), experiment).verdicts[usual.finding]
+        return Flip(*tried, other) if other.outcome != usual.outcome else None
 
-def judge(theory: Theory, findings: Sequence[Finding]) -> list[Verdict]:
-    """Findings that share a design, as the lesson would run it."""
-    params = Parameters(design=findings[0].design, animals=ANIMALS)
-    values: list[list[list[float]]] = [[] for _ in findings]
-    for groups in verdicts.timetables(params, verdicts.schedules(params)):
-        animals = verdicts.train(theory, groups, params.time_step)
-        for finding, own in zip(findings, values, strict=True):
-            own.append(verdicts.measure(finding, animals))
-    return [Verdict(f, np.array(own)) for f, own in zip(findings, values, strict=True)]
+    return [Cell(each, flip(each)) for each in learn(theory(), experiment).verdicts.values()]

@@ -72,10 +72,25 @@ class Finding:
     def _groups(self) -> tuple[Group, ...]:
         return parse(self.design).groups
 
-    def outcome(self, values: Floats) -> Outcome:
-        """Whether all, some or no animals meet every criterion, from [animal, criterion]."""
-        met = np.all([c.is_met(each) for c, each in zip(self.criteria, values.T, strict=True)], 0)
+
+class Verdict(NamedTuple):
+    """A finding's numbers under one theory, as [animal, criterion]. NaN meets no criterion."""
+
+    finding: Finding
+    values: Floats
+
+    @property
+    def outcome(self) -> Outcome:
+        """Whether all, some or no animals meet every criterion."""
+        pairs = zip(self.finding.criteria, self.values.T, strict=True)
+        met = np.all([criterion.is_met(own) for criterion, own in pairs], axis=0)
         return "yes" if met.all() else "some" if met.any() else "no"
+
+    @property
+    def means(self) -> list[float | None]:
+        """For each criterion, over the animals that have a number."""
+        known = [each[np.isfinite(each)] for each in self.values.T]
+        return [float(each.mean()) if each.size else None for each in known]
 
 
 def _repeats(group: Group, original: Group) -> bool:

@@ -14,16 +14,18 @@ from dopascope.theories.choice import TheoryChoice, own_key
 
 
 class Parameters(TheoryChoice):
-    """The defaults ask whether rewards without a cue weaken it.
+    """The defaults ask whether free rewards between the trials weaken a cue.
 
     Each theory has its own copy of each of its parameters, as in `anccr_threshold`.
     """
 
     choosers: ClassVar[tuple[str, ...]] = ("theory", "rival", "third")
 
-    design: TimedDesignText = design_parameter("Paired: 200A+\nFree rewards: !200A+ / 600+")
+    design: TimedDesignText = design_parameter(
+        "Paired: 300A+@3\nFree rewards: 300A+@3, background every exp 10"
+    )
     theory: str = parameter("context", "Theory", about="A theory of dopamine.")
-    rival: str = parameter("anccr", "Rival", about="A second theory, on the very same events.")
+    rival: str = parameter("anccr-2026", "Rival", about="A second theory, on the very same events.")
     third: str = parameter("none", "Third", about="One more theory.", options={"none": "None"})
     gap: float = parameter(
         30.0,
@@ -43,7 +45,7 @@ class Parameters(TheoryChoice):
         slider=(0.2, 10, 0.2),
     )
     animals: int = parameter(
-        5,
+        4,
         "Animals",
         about="How many animals each group has. They differ in what chance decides.",
         bounds=(1, 1000),

@@ -1,23 +1,23 @@
 """Run each chosen theory on the very same events, for every animal of every group."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.design import Schedule, parse
+from dopascope.design import parse
 from dopascope.experience import NO_TRIAL
-from dopascope.experience.continuous import Timetable
-from dopascope.rivals import responses, traces, verdicts
+from dopascope.rivals import responses
 from dopascope.rivals.animal import Animal
-from dopascope.rivals.findings import FINDINGS, Finding, Relation
+from dopascope.rivals.experiment import Experiment, Group
+from dopascope.rivals.findings import Finding, Relation, Verdict
+from dopascope.rivals.learning import Learning, learn
 from dopascope.rivals.protocol import Parameters
 from dopascope.rivals.responses import Condition, Difference, Response, Tally
 from dopascope.rivals.traces import Trace
-from dopascope.rivals.verdicts import Verdict
 from dopascope.runs import LessonRun
 from dopascope.theories import Signals, Theory
 
@@ -26,64 +26,55 @@ LEAST_SD = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
-    """Every animal's events and its dopamine at them, and all that the first animal held."""
-
-    schedule: Schedule
-    conditions: list[Condition]
-    traces: list[Trace]
-    timetables: list[Timetable] = field(default_factory=list)
-    dopamine: list[Floats] = field(default_factory=list)  # For each animal, [theory, event].
-    examples: list[Animal] = field(default_factory=list)  # For each theory.
-
-    @property
-    def name(self) -> str:
-        return self.schedule.group.name
-
-    def add(self, timetable: Timetable, theories: int) -> None:
-        traces.add_animal(self.traces, timetable, len(self.timetables), theories)
-        self.timetables.append(timetable)
-        self.dopamine.append(np.empty((theories, len(timetable.experience.time))))
-
-    def note(self, animal: Animal, theory: int) -> None:
-        """The latest animal, under one of the theories. Dopamine that has diverged counts as 0."""
-        traces.add_dopamine(self.traces, animal, theory)
-        signals = animal.signals
-        self.dopamine[-1][theory] = (
-            np.nan_to_num(signals.at_events) if signals.diverged else signals.at_events
-        )
-        if len(self.timetables) == 1:
-            self.examples.append(animal)
-
-
-@dataclass(frozen=True, eq=False)
 class Run(LessonRun):
-    """Arrays list the theories in the order of `theories`."""
+    """Lists and arrays have the theories in the order of `theories`."""
 
     params: Parameters
     theories: list[Theory]
-    groups: list[Group]
-    # If the design is a published experiment's: each theory's verdict on its findings.
-    verdicts: dict[Finding, list[Verdict]]
-    warning: str | None
+    experiment: Experiment
+    learnings: list[Learning]
+
+    @property
+    def groups(self) -> list[Group]:
+        return self.experiment.groups
+
+    @cached_property
+    def dopamine(self) -> list[list[Floats]]:
+        """For each group and each of its animals, as [theory, event]."""
+        by_group = zip(*(each.dopamine for each in self.learnings), strict=True)
+        return [[np.array(own) for own in zip(*group, strict=True)] for group in by_group]
+
+    def examples(self, group: int) -> list[Animal]:
+        """The group's first animal under each theory."""
+        return [each.examples[group] for each in self.learnings]
+
+    @cached_property
+    def verdicts(self) -> dict[Finding, list[Verdict]]:
+        """If the design is a published experiment's: each theory's verdict on its findings."""
+        return {f: [each.verdicts[f] for each in self.learnings] for f in self.experiment.findings}
+
+    @property
+    def warning(self) -> str | None:
+        return " ".join(each.warning for each in self.learnings if each.warning) or None
 
     @cached_property
     def responses(self) -> list[Response]:
         averaged = self.params.averaged_trials
         return [
             response
-            for each in self.groups
-            for response in responses.gather(
-                each.conditions, each.timetables, each.dopamine, averaged
-            )
+            for each, dopamine in zip(self.groups, self.dopamine, strict=True)
+            for response in responses.gather(each.conditions, each.timetables, dopamine, averaged)
         ]
 
     @cached_property
     def traces(self) -> list[Trace]:
-        """Those that any animal met."""
-        return [
-            each for group in self.groups for each in group.traces if any(map(len, each.onsets))
-        ]
+        found = []
+        for index, group in enumerate(self.groups):
+            animals = list(zip(*(each.last_trials[index] for each in self.learnings), strict=True))
+            for place, selection in enumerate(group.selections):
+                last = [np.array([own[place] for own in animal]) for animal in animals]
+                found.append(Trace(**vars(selection), last_trials=last, recorder=self.params))
+        return found
 
     @cached_property
     def largest_reward(self) -> float:
@@ -101,12 +92,12 @@ class Run(LessonRun):
         phases = len(condition.schedule.group.phases) > 1
         return ", ".join([*group, *[f"phase {condition.phase + 1}"] * phases, condition.name])
 
-    def binned(self, group: Group, relation: Relation) -> Floats:
+    def binned(self, group: int, relation: Relation) -> Floats:
         """The mean response [theory, bin, animal] at each time of a finding's relation."""
         edges = relation.bin_edges
         means = np.full((len(self.theories), len(edges) - 1, self.params.animals), np.nan)
-        for number, timetable in enumerate(group.timetables):
-            for index, dopamine in enumerate(group.dopamine[number]):
+        for number, timetable in enumerate(self.groups[group].timetables):
+            for index, dopamine in enumerate(self.dopamine[group][number]):
                 animal = Animal(timetable, Signals(at_events=dopamine), self.params.time_step)
                 time, response = relation.points(animal)
                 bins = np.searchsorted(edges, time.round(6), "right")
@@ -145,9 +136,9 @@ class Run(LessonRun):
                 {
                     "name": group.name,
                     "events": _events(group, 0),
-                    "dopamine": dict(zip(keys, group.dopamine[0], strict=True)),
+                    "dopamine": dict(zip(keys, dopamine[0], strict=True)),
                 }
-                for group in self.groups
+                for group, dopamine in zip(self.groups, self.dopamine, strict=True)
             ],
             "responses": [
                 _place(each.condition)
@@ -174,8 +165,8 @@ class Run(LessonRun):
     def to_table(self) -> dict[str, Any]:
         """Tidy columns with a row per group, animal, theory and event, for `pandas.DataFrame`."""
         parts = defaultdict(list)
-        for group in self.groups:
-            for animal, signals in enumerate(group.dopamine):
+        for group, animals in zip(self.groups, self.dopamine, strict=True):
+            for animal, signals in enumerate(animals):
                 events = _events(group, animal)
                 for theory, dopamine in zip(self.theories, signals, strict=True):
                     labels = {"group": group.name, "animal": animal + 1, "model": theory.key}
@@ -226,6 +217,16 @@ def _judged(finding: Finding, keys: list[str], judged: list[Verdict]) -> dict[st
     }
 
 
+# A slider changes one theory, so the events and the other theories' runs are kept, if small.
+_MOST_KEPT_TRIALS, _MOST_KEPT_STEPS = 30_000, 1_000_000
+_kept_learning = lru_cache(4)(learn)
+
+
+@lru_cache(4)
+def _kept(experiment: Experiment) -> Experiment:
+    return experiment
+
+
 def simulate(params: Parameters) -> Run:
     """Train fresh animals for each group of the design, under each chosen theory.
 
@@ -233,28 +234,14 @@ def simulate(params: Parameters) -> Run:
     >>> [(each.event, each.late.mean.round(1).tolist()) for each in run.responses]
     [('A', [0.7, 0.7]), ('reward', [0.0, 0.2])]
     """
-    theories, design = list(params.chosen().values()), parse(params.design)
-    schedules = verdicts.schedules(params)
-    groups = []
-    for index, schedule in enumerate(schedules):
-        conditions = responses.conditions(schedule, index, params.clock)
-        empty = [trace for each in conditions for trace in traces.empty(each, params)]
-        groups.append(Group(schedule, conditions, empty))
-    places = {f: place for f in FINDINGS if (place := f.groups_in(design)) is not None}
-    values = {f: np.empty((len(theories), params.animals, len(f.criteria))) for f in places}
-    warnings = {}
-    for number, timetables in enumerate(verdicts.timetables(params, schedules)):
-        for group, timetable in zip(groups, timetables, strict=True):
-            group.add(timetable, len(theories))
-        for index, theory in enumerate(theories):
-            animals = verdicts.train(theory, timetables, params.time_step)
-            for finding, place in places.items():
-                values[finding][index, number] = verdicts.measure(
-                    finding, [animals[i] for i in place]
-                )
-            for group, animal in zip(groups, animals, strict=True):
-                group.note(animal, index)
-                warnings[animal.signals.warning] = True
-    judged = {f: [Verdict(f, each) for each in table] for f, table in values.items()}
-    warning = " ".join(filter(None, warnings)) or None
-    return Run(params, theories, groups, judged, warning)
+    theories = list(params.chosen().values())
+    experiment = Experiment(params.design, params.clock, params.animals, params.seed)
+    train = learn
+    if params.animals * parse(params.design).trials <= _MOST_KEPT_TRIALS:
+        experiment = _kept(experiment)
+        train = _kept_learning if experiment.steps <= _MOST_KEPT_STEPS else learn
+    learnings = [
+        (learn if each.is_own() else train)(each, experiment, params.averaged_trials)
+        for each in theories
+    ]
+    return Run(params, theories, experiment, learnings)

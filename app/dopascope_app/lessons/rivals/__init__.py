@@ -33,7 +33,7 @@ LESSON: Lesson[rivals.Parameters, rivals.Run, RivalsView] = Lesson(
     parameters=rivals.Parameters,
     view=RivalsView,
     simulate=rivals.simulate,
-    controls=(*rivals.Parameters.choosers, *_THEORIES_SLIDERS, "animals"),
+    controls=(*rivals.Parameters.choosers, *_THEORIES_SLIDERS),
     editor=designs.TIMED_EDITOR,
     panels=(
         Panel("design", "Events", stream.draw, width=12, height=0),

@@ -5,9 +5,8 @@ from typing import Literal
 import numpy as np
 
 from dopascope import rivals
-from dopascope.rivals.findings import Finding, Relation
+from dopascope.rivals.findings import Finding, Relation, Verdict
 from dopascope.rivals.responses import Tally
-from dopascope.rivals.verdicts import Verdict
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, axis, extent, unlabelled
 from dopascope_app.figures.blocks import Entry, Table, number
@@ -95,7 +94,7 @@ def _tint(start: float, end: float, rows: list[float]) -> dict[str, object]:
 
 def _relation(run: rivals.Run, relation: Relation) -> Figure:
     edges = np.array(relation.bin_edges, dtype=np.float64)
-    tallies = [Tally(run.binned(group, relation)) for group in run.groups]
+    tallies = [Tally(run.binned(group, relation)) for group in range(len(run.groups))]
     met = [~np.isnan(each.values[0]).all(axis=1) for each in tallies]
     tallies = [Tally(each.values[:, own]) for each, own in zip(tallies, met, strict=True)]
     y = axis(extent(*(e for each in tallies for e in bounds(each))), "dopamine", pad=0.05, nticks=5)

@@ -1,9 +1,12 @@
 """What each theory holds inside one animal: values and beliefs in a trial, or causes over many."""
 
+from itertools import cycle
+
 import numpy as np
 
 from dopascope import alignment, rivals
 from dopascope.arrays import Floats
+from dopascope.experience import REWARD
 from dopascope.experience.events import step_at
 from dopascope.rivals.animal import Animal
 from dopascope.rivals.traces import Trace
@@ -23,12 +26,12 @@ from dopascope_app.lessons.rivals.view import (
     trace_names,
 )
 
-_MOST_POINTS, _MOST_CURVES = 120, 9
+_MOST_POINTS, _MOST_CURVES = 80, 9
 
 
 def draw(run: rivals.Run, view: RivalsView) -> Drawing:
     trace = picked(run.traces, view.trials)
-    animals, choices = run.groups[trace.condition.group].examples, {"trials": trace_names(run)}
+    animals, choices = run.examples(trace.condition.group), {"trials": trace_names(run)}
     held = [list(animal.signals.inside.values()) for animal in animals]
     # The dashboard has room for each theory's first quantity, and those that fit in a trial.
     if not view.focus:
@@ -60,7 +63,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
             cell.given.note(0, 1, title, xanchor="left", yanchor="bottom", align="left", xshift=-20)
             if in_trial:
                 mark_events(cell, trace.condition)
-            inks = [COLOURS[index]] if len(curves) == 1 else 2 * palette.SERIES[2:]
+            inks = [COLOURS[index]] if len(curves) == 1 else _inks(quantity)
             named = list(zip(map(short_name, quantity.labels), inks, curves, strict=False))
             for name, ink, curve in named:
                 cell.line(x, curve, ink, name)
@@ -68,6 +71,11 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
                 label_ends(cell, [(name, ink, curve[-1]) for name, ink, curve in named])
     caption = "One animal: a trial's curves are means over this type's last trials."
     return Drawing(figure, caption, choices=choices)
+
+
+def _inks(quantity: Quantity) -> list[str]:
+    others = cycle(palette.SERIES[3:])
+    return [palette.REWARD if label == REWARD else next(others) for label in quantity.labels]
 
 
 def _curves(

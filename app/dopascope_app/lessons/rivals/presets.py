@@ -65,6 +65,7 @@ def _preset(
         {"plot": "heatmap", **values},
         f"{about} ({finding.source}). Our criterion: {criteria(finding)}.{shorter}",
         panel,
+        control=f"{theory}_discount_time",
         free=rivals.Parameters.model_fields.keys(),
         extra=extra,
     )
@@ -75,11 +76,12 @@ _MICE = "A sensor showed dopamine in the accumbens of mice"
 PRESETS: tuple[Preset[rivals.Run], ...] = (
     Preset(
         "Free rewards",
-        "A cue is always rewarded. Does it matter if most rewards come without it?",
+        "A cue is always rewarded. Does it matter if free rewards come between the trials?",
         _free_rewards,
-        about="TD looks ahead from the cue, and finds the same reward in both groups. ANCCR looks "
-        "back from each reward, and in the second group seldom finds the cue.",
+        about="A rule that sees only trials finds no difference. For TD the chamber gains value, "
+        "so the cue adds less. ANCCR looks back from each reward, and seldom finds the cue.",
         panel="training",
+        control="context_discount_time",
         free=_FREE,
     ),
     _preset(

@@ -8,7 +8,7 @@ from dopascope import rivals
 from dopascope.arrays import Floats, Ints
 from dopascope.design import parse
 from dopascope.experience import Experience
-from dopascope.rivals.simulation import Group
+from dopascope.rivals.experiment import Group
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, axis, hidden
 from dopascope_app.figures.blocks import number

@@ -13,13 +13,13 @@ from dopascope_app.lessons.rivals.view import COLOURS, RivalsView, events, picke
 
 def draw(run: rivals.Run, view: RivalsView) -> Drawing:
     trace = picked(run.traces, view.trials)
-    condition, group = trace.condition, run.groups[trace.condition.group]
+    condition, examples = trace.condition, run.examples(trace.condition.group)
     onsets = trace.onsets[0]
     titles = [theory.title for theory in run.theories]
     choices = {"trials": trace_names(run), "shown": ["all"] if view.flat else titles}
     if not onsets.size:
         return Drawing(None, "The first animal met no such trial.", choices=choices)
-    animals = group.examples if view.flat else [picked(group.examples, view.shown)]
+    animals = examples if view.flat else [picked(examples, view.shown)]
     tables = [animal.around(onsets, trace.time[0], trace.time[-1]) for animal in animals]
     landscapes = [
         Landscape(table, trace.time, events(condition), "DA", time_title="time (s)")
