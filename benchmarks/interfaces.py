@@ -27,8 +27,9 @@ def measure_presets():
         values = query.preset_values(lesson, preset)
 
         def get():
-            # A trial number changes the cache key, and nothing else.
-            fresh = query.write(values | {"trial": random.randrange(10**9)})
+            # A new seed leaves nothing cached, and a trial number changes only the cache key.
+            key = "seed" if "seed" in values else "trial"
+            fresh = query.write(values | {key: random.randrange(10**9)})
             assert client.get(f"/live/{lesson.slug}?{fresh}", headers=GZIP).status_code == 200
 
         return get

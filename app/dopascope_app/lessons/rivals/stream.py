@@ -15,7 +15,6 @@ from dopascope_app.figures.blocks import number
 from dopascope_app.figures.design import name_margin, short_name
 from dopascope_app.figures.grid import Cell, Figure
 from dopascope_app.lesson import Drawing
-from dopascope_app.lessons import designs
 from dopascope_app.lessons.rivals.view import RivalsView
 
 # Over all phases of a row.
@@ -72,7 +71,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
     design = parse(run.params.design)
     if any(p.blocks and not (p.gap or p.every) for group in design.groups for p in group.phases):
         caption += f" Where no gap is given, it is {run.params.clock.gap}."
-    return Drawing(figure, caption, designs.readback(design))
+    return Drawing(figure, caption)
 
 
 def _trials(group: Group, phase: int) -> int:
