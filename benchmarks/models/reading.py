@@ -1,5 +1,6 @@
 """Reading a recording takes time in proportion to its size."""
 
+import io
 from functools import partial
 
 import numpy as np
@@ -25,8 +26,8 @@ def _cues(seconds: int) -> pd.DataFrame:
     return pd.DataFrame({"cue": np.arange(5, seconds - 5, 20)})
 
 
-def _trace(seconds: int) -> Files:
-    time = np.arange(seconds * 120) / 120
+def _trace(seconds: int, rate: int = 120) -> Files:
+    time = np.arange(seconds * rate) / rate
     return _saved(
         pd.DataFrame({"time": time, "dff": RANDOM.normal(size=time.size)}), _cues(seconds)
     )
@@ -48,4 +49,10 @@ def measure() -> list[Result]:
         detail = f"{large * 1e3:.0f} ms against {small * 1e3:.0f} ms"
         name = f"recordings: reading {what}, against a tenth of it"
         results.append(Result(name, large / small, "×", at_most=13, detail=detail))
-    return results
+    hour = _trace(3600, rate=1000)
+    ours, plain = best_seconds(
+        partial(read, *hour), lambda: pd.read_csv(io.BytesIO(hour[0][1])), rounds=3
+    )
+    name = "recordings: reading an hour at 1 kHz, against pandas.read_csv"
+    detail = f"{ours * 1e3:.0f} ms against {plain * 1e3:.0f} ms"
+    return [*results, Result(name, ours / plain, "×", at_most=2, detail=detail)]

@@ -80,6 +80,7 @@ SESSIONS = {
         None,
         [("least_gap", "0.46")],
     ),
+    "a mark that is held": (trace().assign(event=np.where(during(CUES, 1), "cue", "")), None, []),
     "analog pulses": (trace().assign(AIn2=5 * during(CUES, 1) + NOISE), None, []),
     "unknown time heading": (trace().rename(columns={"Time": "Temps"}), LIST, []),
     "padded with zeros": (trace(), "tone,lever\n5,0\n14.3,0\n22.1,0\n31.7,0\n0,0\n0,0\n", []),
@@ -224,6 +225,28 @@ def test_which_conditions_are_rewarded():
     assert with_outcomes(upload(table, rewarded="0")).reward.tolist() == LABELS["rewarded"]
     with pytest.raises(AmbiguityError, match="own outcomes differ"):
         upload(trials(), rewarded="CS-")
+
+
+def test_outcomes_may_be_codes():
+    table = trials().assign(rewarded=[1, -1] * 4)
+    assert answered(table, answers=[("unrewarded_code", "-1")]).reward.tolist() == [1, 0] * 4
+    assert upload(table, unrewarded_code="none").reward.tolist() == [1, -1] * 4
+
+
+def test_session_times_are_no_delays():
+    table = trials().assign(outcome_time_s=12.0 * np.arange(1, 9))
+    assert np.isnan(answered(table, answers=[("outcome_time_column", "none")]).reward_time).all()
+
+
+def test_many_numbered_animals_are_not_pooled():
+    table = pd.DataFrame(np.tile(SIGNAL, (5, 1)), columns=TIME).assign(Tier=np.arange(40) // 2 * 3)
+    assert len(answered(table, answers=[("subject_column", "Tier")]).subjects) == 20
+
+
+def test_two_channels_side_by_side():
+    red, green = (pd.DataFrame(k * SIGNAL, columns=TIME) for k in (2, 1))
+    table = red.add_prefix("red_").join(green.add_prefix("green_"))
+    assert_allclose(answered(table, answers=[("signal", "green")]).signal, SIGNAL)
 
 
 def test_other_measures_follow_their_trials():

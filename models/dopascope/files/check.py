@@ -212,6 +212,15 @@ def delay_unit(column: Column, beside: str, reading: Reading) -> str:
         return reading.recipe.outcome_time_unit
     unit = headings.unit_of(column.heading) or beside
     delays = column.known[column.known > 0]
+    if delays.size > 3 and (np.diff(delays) > 0).all() and delays[-1] > 3 * delays[0]:
+        question = (
+            f"{quoted(column.name)} only rises, like a clock. Does it count from each trial's cue?"
+        )
+        answers = [
+            ("outcome_time_unit", "s", "Yes, in seconds"),
+            ("outcome_time_unit", "ms", "Yes, in milliseconds"),
+        ]
+        raise AmbiguityError("outcome_time_column", question, {"none": "No, drop it"}, answers)
     low, high = _PLAUSIBLE_DELAY
     usual = float(np.median(delays)) if delays.size else 0
     if usual and not low <= usual * headings.SECONDS_PER.get(unit, np.nan) <= high:

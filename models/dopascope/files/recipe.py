@@ -174,6 +174,9 @@ class Recipe(ParameterSet):
     reward_time: float | None = _number(
         "Reward at", "s", "When reward is due, if the file does not say. 0 means no cue.", 0, 3600
     )
+    unrewarded_code: str = _name(
+        "Code for no reward", "The outcome, such as -1, that means no reward, or none."
+    )
     empty_outcome: Literal["auto", "unrewarded", "unknown"] = _choice(
         "Empty outcome",
         "What an empty cell in the outcome column means.",

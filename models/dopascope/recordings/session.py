@@ -55,11 +55,13 @@ class Session:
 
 
 def _bin_means(time: Floats, values: Floats, edges: Floats) -> Floats:
-    known = np.isfinite(values)
-    level = values[known.argmax()]  # Keeps the running sum small.
-    sums = np.append(0, np.cumsum(np.where(known, values - level, 0)))
+    missing = np.isnan(values)
+    level = values[missing.argmin()]  # Keeps the running sum small.
+    sums = np.zeros(values.size + 1)
+    np.subtract(values, level, out=sums[1:], where=~missing)
+    np.cumsum(sums, out=sums)
     at = np.searchsorted(time, edges)
-    counts = np.diff(at - np.searchsorted(np.flatnonzero(~known), at))
+    counts = np.diff(at - np.searchsorted(np.flatnonzero(missing), at))
     means: Floats = level + np.diff(sums[at]) / np.where(counts > 0, counts, np.nan)
 
     # A bin that falls between two neighbouring samples takes the line between them.

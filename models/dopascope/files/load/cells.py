@@ -15,6 +15,7 @@ from dopascope.files.table import Texts
 from dopascope.files.text import quoted, tidy
 
 MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "-", "–", "—", "inf", "-inf"}
+_LARGEST = 1e100
 _TRUTH = {"true": 1.0, "false": 0.0}
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]{0,40}(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([, ']\d{3})+(\.\d*)?")
@@ -84,5 +85,5 @@ def parse(cells: NDArray[Any], decimal: str = "point") -> tuple[Floats, Texts | 
 
 
 def _finite(numbers: Floats) -> Floats:
-    wild = np.abs(numbers) > 1e100
+    wild = (numbers > _LARGEST) | (numbers < -_LARGEST)
     return np.where(wild, np.nan, numbers) if wild.any() else numbers

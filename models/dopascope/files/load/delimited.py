@@ -61,7 +61,7 @@ def _load(file: File, reading: Reading) -> list[Table]:
     with file.open() as raw:
         body = pd.read_csv(
             raw,
-            encoding=recipe.encoding,
+            encoding=recipe.encoding.removesuffix("-sig"),  # pandas drops the mark itself.
             sep=delimiter,
             decimal="," if decimal == "comma" else ".",
             names=range(width),

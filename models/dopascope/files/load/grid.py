@@ -1,11 +1,11 @@
 """Find the table in a grid of cells: below any titles, and without summaries or empty rows."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from dopascope.arrays import Bools
 from dopascope.files import headings
 from dopascope.files.headings import means, unit_of
 from dopascope.files.load.cells import MISSING, is_number, parse, to_number
@@ -14,6 +14,7 @@ from dopascope.files.table import Column, Table, is_even, named_apart
 from dopascope.files.text import counted, tidy
 
 HEAD_ROWS = 100
+_LABEL_COLUMNS = 8
 Grid = list[list[str]]
 _KNOWN = "|".join([headings.LABEL, headings.TIME, headings.EVENT, headings.DFF, "onset"])
 _ONLY_A_HEADING = "(subject|mouse|animal|session|condition)( id)?|id|trial( type)?"
@@ -115,44 +116,39 @@ def tabulate(
 
 
 def _without_clutter(table: Table, reading: Reading) -> Table:
-    filled = sum(column.filled.astype(np.int32) for column in table.columns)
-    keep = np.asarray(filled) > 0
-    if table.above:
+    keep = np.logical_or.reduce([column.filled for column in table.columns])
+    worded = [column for column in table.columns[:_LABEL_COLUMNS] if column.worded.any()]
+    if table.above and (worded or len(table.columns) > 4):
         repeats = keep.copy()
-        for column in table.columns[:8]:
+        for column in table.columns[:_LABEL_COLUMNS]:
             title = table.above[-1][column.place - 1]
-            same = column.numbers == to_number(title, "point")
-            repeats &= (
-                ~column.filled
-                if not title
-                else same
-                if column.words is None
-                else same | (column.words == title)
+            same = column.numbers == to_number(title, "point") if title else ~column.filled
+            repeats &= same | (
+                column.words == title if title and column.words is not None else False
             )
         keep &= ~repeats
-    summary, vague = np.zeros((2, keep.size), bool)
-    for column in table.columns[:8]:
-        if column.words is not None and column.worded.sum() > 0:
-            at = np.flatnonzero(column.worded)
-            codes, words = pd.factorize(column.words[at])
-            summary[at] |= np.array([means(headings.STATISTIC, word) for word in words])[codes]
-            vague[at] |= np.array([means("sd|se|n|min|max|count", word) for word in words])[codes]
-    if summary.any():
-        summary |= vague & (
-            np.arange(keep.size) >= np.flatnonzero(keep & ~summary & ~vague).max(initial=0)
-        )
-    for row in np.flatnonzero(keep)[:-20:-1]:  # Remarks below the table.
-        said = [c.words[row] for c in table.columns if c.words is not None and c.worded[row]]
-        is_remark = len(said) == np.asarray(filled)[row] == 1 and not re.match(r"\W*\d", said[0])
-        if not (is_remark or summary[row]):
+    summary = _rows_saying(headings.STATISTIC, worded, keep.size)
+    # SD could be a mouse, unless it stands among the summaries at the foot.
+    vague = _rows_saying("sd|se|n|min|max|count", worded * bool(summary.any()), keep.size)
+    for row in np.flatnonzero(keep)[::-1] if worded else []:
+        cells = [
+            column.take(slice(row, row + 1)).labels[0]
+            for column in table.columns
+            if column.filled[row]
+        ]
+        is_remark = len(cells) == 1 and not re.match(r"\W*\d", cells[0])
+        if not (is_remark or summary[row] or vague[row]):
             break
         summary[row] = True
     if summary.any():
         reading.note(f"Left out {counted(summary.sum(), 'row')} of summaries or remarks.")
-    if (keep := keep & ~summary).all():
-        return table
-    table = table.take(keep)
-    return replace(
-        table,
-        columns=[c for c in table.columns if c.filled.any() or not c.name.startswith("column ")],
-    )
+    keep &= ~summary
+    return table if keep.all() else table.take(keep)
+
+
+def _rows_saying(pattern: str, columns: list[Column], rows: int) -> Bools:
+    found = np.zeros(rows, bool)
+    for column in columns:
+        codes, words = pd.factorize(column.take(column.worded).labels)
+        found[column.worded] |= np.array([means(pattern, word) for word in words])[codes]
+    return found

@@ -53,7 +53,10 @@ def beside(sheet: Sheet, stream: Stream) -> list[Event]:
     """The events in the recording's own table."""
     events = [_pulses(column, stream.row_time, sheet) for column in sheet.having("pulses")]
     if names := sheet.one("event_column"):
-        marked = _by_name(names, np.where(names.numbers == 0, np.nan, stream.row_time), sheet)
+        idle = names.numbers == 0
+        if stream.values is not None:  # A mark may be held for as long as its event lasts.
+            idle[1:] |= names.labels[1:] == names.labels[:-1]
+        marked = _by_name(names, np.where(idle, np.nan, stream.row_time), sheet)
         events += [replace(e, sheet=None) for e in marked if not e.means(headings.SPIKES)]
     listed = [replace(_times(column, sheet), sheet=None) for column in sheet.having(_TIMES)]
     return [e for e in events + _on_the_clock(listed, stream, sheet.reading) if e.times.size]
@@ -162,7 +165,10 @@ def _times(column: Column, sheet: Sheet) -> Event:
 
 def _by_name(names: Column, times: Floats, sheet: Sheet) -> list[Event]:
     rows = np.flatnonzero(np.isfinite(times) & names.filled)
-    groups = pd.Series(rows).groupby(names.take(rows).labels, sort=False)
+    spelled = pd.Series(names.take(rows).labels, dtype=object)
+    # Cue and CUE are one word, but A and a may be two codes.
+    words = spelled.where(spelled.str.len() < 3, spelled.str.casefold())
+    groups = pd.Series(rows).groupby(spelled.groupby(words).transform("first"), sort=False)
     if groups.ngroups > _MOST_KINDS:
         question = (
             f"{quoted(names.name)} has {groups.ngroups:,} names. Which column names the events?"

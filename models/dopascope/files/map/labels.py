@@ -21,6 +21,8 @@ Labels = dict[str, Any]
 ROLES = [*headings.LABELS, "extra", "ignore"]
 BLANK = "(blank)"
 _LONGEST_LABEL = 100
+# Outcomes that may be codes, unless their heading speaks of an amount.
+_CODES, _CODED = (-1, 1, 2), f"(?!{headings.SIZE}$|reward$).*"
 _REWARDED = "y|yes|rewarded|reward|delivered|hit"
 _UNREWARDED = "n|no|none|nothing|(un|no|non|not) ?reward(ed)?|omit|omitted|omission|miss"
 
@@ -55,10 +57,17 @@ def settle(sheet: Sheet) -> None:
         is_name = not column.is_numeric and len(set(column.labels)) == column.labels.size
         if not column.varies or column.is_counter or is_name:
             sheet.give("ignore", [column])
-        elif not column.is_categorical or column.means(headings.SUMMARY) or adds_nothing(column):
+        elif not _may_group(column) or column.means(headings.SUMMARY) or adds_nothing(column):
             sheet.give("extra", [column])
     may_name = ["event_column"] * (len(sheet.having("event_time_column")) == 1)
     check.has_roles(sheet, sheet.free(), may_name + ROLES[:-1])
+
+
+def _may_group(column: Column) -> bool:
+    """Few values, or whole numbers that come in runs, as the animals' do."""
+    return column.is_categorical or bool(
+        not (column.known % 1).any() and np.mean(np.diff(column.known) == 0) >= 0.5
+    )
 
 
 def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:
@@ -117,6 +126,14 @@ def rewards(sheet: Sheet, column: Column) -> Floats:
 
 
 def _outcomes(amounts: Floats, column: Column, reading: Reading) -> Floats:
+    codes, code = np.unique(amounts[np.isfinite(amounts)]), reading.recipe.unrewarded_code
+    if code not in ("", "none"):
+        reading.choose("unrewarded_code", [f"{each:g}" for each in (*codes, *_CODES)], [], "")
+        amounts = np.where(np.isnan(amounts), np.nan, amounts != float(code))
+    elif not code and codes.size == 2 and np.isin(codes, _CODES).all() and column.means(_CODED):
+        answers = {f"{each:g}": f"{each:g} means no reward" for each in codes}
+        question = f"Are {codes[0]:g} and {codes[1]:g} in {quoted(column.name)} codes, or amounts?"
+        raise AmbiguityError("unrewarded_code", question, answers | {"none": "Amounts"})
     empty, meaning = np.isnan(amounts), reading.recipe.empty_outcome
     if meaning == "auto" and 0 < empty.sum() < empty.size and amounts.all():
         raise reading.ask(

@@ -38,21 +38,22 @@ class Series:
         return not counts and means("|t|x|time", self.stem)
 
 
-def series_in(columns: list[Column]) -> Series | None:
+def all_series(columns: list[Column]) -> list[Series]:
+    """The longest first."""
     groups: dict[tuple[str, str], list[tuple[Column, float]]] = defaultdict(list)
     for column in columns:
         # R writes −0.5 as X.0.5.
         heading = re.sub(r"^X\.(?=\d)", "X-", column.heading.replace("−", "-"))
         if match := _NUMBERED.fullmatch(heading[:100]):
             groups[match[1], match[3]].append((column, float(match[2].replace(",", "."))))
-    (stem, unit), members = max(groups.items(), key=lambda g: len(g[1]), default=(("", ""), []))
-    if len(members) < 2:
-        return None
-    numbers = np.array([number for _, number in members])
-    if stem and (numbers < 0).all() and (numbers % 1 == 0).all():  # The dash of AIn-1.
-        numbers = -numbers
-    unit_name = headings.unit_of(unit) or (headings.unit_of(stem) if len(stem) > 2 else None)
-    return Series([column for column, _ in members], numbers, stem, unit_name)
+    found = []
+    for (stem, suffix), members in sorted(groups.items(), key=lambda group: -len(group[1])):
+        numbers = np.array([number for _, number in members])
+        if stem and (numbers < 0).all() and (numbers % 1 == 0).all():  # The dash of AIn-1.
+            numbers = -numbers
+        unit = headings.unit_of(suffix) or (headings.unit_of(stem) if len(stem) > 2 else None)
+        found.append(Series([column for column, _ in members], numbers, stem, unit))
+    return [series for series in found if len(series.columns) > 1]
 
 
 def propose(sheet: Sheet, has_events: bool) -> Layout:
@@ -97,7 +98,7 @@ def _likely(sheet: Sheet, has_events: bool) -> Layout:
     only_trials = reading.recipe.shape == "trials"
     if "chosen" in sheet.table.facts:
         return "trace" if len(sheet.table.columns) > 1 else "spikes"
-    series = series_in(free)
+    series = next(iter(all_series(free)), None)
     time = next(iter(clocks(sheet, restarts=True)), None)
     before_zero = time is not None and time.known.min(initial=0) < 0
     if series and series.is_timed:
@@ -127,7 +128,13 @@ def _likely(sheet: Sheet, has_events: bool) -> Layout:
         or (np.diff(first) * np.median(np.diff(first)) < 0).sum() > 1
     ):
         numbered = sheet.having("trial_column") or sheet.free(headings.LABELS["trial_column"][0])
-        if numbered or before_zero or only_trials:
+        if (
+            numbered
+            or before_zero
+            or only_trials
+            or (np.sum(np.diff(first) < 0) > 2
+            and time.known.size >= 3 * np.unique(time.known).size)
+        ):
             return "long"
     channels = [column for column in others if not column.is_categorical]
     marked = len(channels) < len(others) or bool(sheet.free(headings.EVENT))
@@ -163,7 +170,7 @@ def is_log(table: Table) -> bool:
         for c in numeric
     )
     untimed = is_long and not any(c.rises or c.means(f"{headings.TIME}|onsets?") for c in numeric)
-    is_wide = len(getattr(series_in(table.columns), "columns", ())) > 8
+    is_wide = any(len(series.columns) > 8 for series in all_series(table.columns))
     return not (named or sampled or untimed or is_wide or "chosen" in table.facts)
 
 

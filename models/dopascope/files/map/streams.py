@@ -79,10 +79,14 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
     check.fits_its_headings(sheet.table)
     sheet.propose("event_column", [c for c in sheet.free(headings.EVENT) if c.filled.mean() < 0.5])
     propose_pulses(sheet)
-    numeric = [c for c in sheet.free() if c.is_numeric and c.known.size > 1]
+    numeric = [
+        c for c in sheet.free() if (c.is_numeric or c.means(headings.DFF)) and c.known.size > 1
+    ]
     numeric = [c for c in numeric if not (c.rises and c.means(f"{headings.TIME}|{headings.INDEX}"))]
     channels = (
-        [c for c in numeric if not c.is_categorical] or [c for c in numeric if c.varies] or numeric
+        [c for c in numeric if not c.is_categorical or c.means(headings.DFF)]
+        or [c for c in numeric if c.varies]
+        or numeric
     )
     signal = sheet.propose("signal", [c for c in channels if c.means(headings.DFF)] or channels)
     if signal is None:
@@ -95,20 +99,24 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
     row_time, unit = sample_times(sheet)
     if not recipe.signal:
         check.is_signal(signal, row_time, reading)
-    rows = np.flatnonzero(np.isfinite(row_time))[:: 1 if runs_forward(row_time) else -1]
-    if untimed := row_time.size - rows.size:
+    if untimed := np.isnan(row_time).sum():
         reading.note(f"Left out {counted(untimed, 'sample')} without a time.")
     turn, period = map(int, (recipe.turn or "1/1").split("/"))
-    rows = rows[turn - 1 :: period]
-    time, values = row_time[rows], values[rows]
-    if time.size < 2 or not np.ptp(time):
+
+    def in_order(cells: Floats) -> Floats:
+        timed = cells[np.isfinite(row_time)] if untimed else cells
+        return timed[:: 1 if runs_forward(row_time) else -1][turn - 1 :: period]
+
+    time, values = in_order(row_time), in_order(values)
+    if time.size < 2 or time[0] == time[-1]:
         raise sheet.table.file.error("has fewer than two samples.")
     control = None
     if beside := sheet.one("control"):
-        control = sheet.table.values(beside)[rows]
+        control = in_order(sheet.table.values(beside))
     elif recipe.control:
         control = _control_in(others, time, sheet)
     invalid = sheet.table.facts.get("invalid", np.empty((0, 2)))
+    values = values.copy() if invalid.size else values
     for start, stop in np.searchsorted(time, invalid):
         values[start:stop] = np.nan
     reading.note(f"The signal is {quoted(signal.name)}, at {1 / layout.step_of(time):.4g} Hz.")
@@ -116,7 +124,8 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
 
 
 def runs_forward(time: Floats) -> bool:
-    return not np.nanmean(time[: time.size // 2 + 1]) > np.nanmean(time)
+    timed = np.isfinite(time)
+    return not time[timed.argmax()] > time[::-1][timed[::-1].argmax()]
 
 
 def sample_times(sheet: Sheet) -> tuple[Floats, str]:

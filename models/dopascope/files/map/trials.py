@@ -50,7 +50,8 @@ def read(shape: str, sheet: Sheet) -> Recording:
                 "zero", "How many seconds after the first sample does the cue come?"
             )
     else:
-        doubtful = layout.step_of(time) >= 5 or np.ptp(time) >= 300
+        counts = any(clock.means(headings.INDEX) for clock in sheet.having("time_column"))
+        doubtful = counts or layout.step_of(time) >= 5 or np.ptp(time) >= 300
         unit, scale = layout.unit_of_times(time, unit, doubtful, reading)
         time = time * scale
         if recipe.zero is None and not time[0] <= 0 <= time[-1]:
@@ -84,7 +85,7 @@ def _samples(sheet: Sheet, columns: list[Column], is_unnamed: bool) -> Floats:
 
 def _rows(sheet: Sheet) -> _Cut:
     candidates = [c for c in sheet.table.columns if sheet.roles.get(c.name) in (None, "signal")]
-    series = layout.series_in(candidates)
+    series = _chosen_series(sheet, candidates)
     if series is None:
         columns = [c for c in candidates if c.is_numeric and not c.means(headings.LABEL)]
         series = layout.Series(columns, np.arange(len(columns), dtype=float))
@@ -94,6 +95,23 @@ def _rows(sheet: Sheet) -> _Cut:
         return series.numbers, series.unit, signal, sheet
     positions = series.numbers.argsort().argsort() if series.is_timed else series.numbers
     return positions.astype(float), _NO_TIMES, signal, sheet
+
+
+def _chosen_series(sheet: Sheet, columns: list[Column]) -> layout.Series | None:
+    """Two channels can stand side by side, as green_1, green_2, … and red_1, red_2, …"""
+    found = layout.all_series(columns)
+    stems = {
+        s.stem.strip(" ._=") or "(numbers)": s
+        for s in found
+        if 2 * len(s.columns) > len(found[0].columns) > 4
+    }
+    if len(stems) < 2:
+        return next(iter(found), None)
+    chosen = stems.pop(
+        sheet.reading.choose("signal", list(stems), [], "Which columns hold the signal?")
+    )
+    sheet.give("ignore", [column for other in stems.values() for column in other.columns])
+    return chosen
 
 
 def _columns(sheet: Sheet) -> _Cut:
