@@ -47,6 +47,15 @@ def test_bad_input_exits_with_its_cause(inspect, arguments, cause):
     assert cause in result.stderr
 
 
+def test_a_recipe_is_saved_and_used_again(inspect):
+    files = ["trace.csv", "--events", "events.csv"]
+    first = inspect(*files, "window_end=2,5", "--save-recipe", "lab.toml")
+    assert "to 2.5 s" in first.stdout
+    assert inspect(*files, "--recipe", "lab.toml").stdout == first.stdout
+    assert "to 3 s" in inspect(*files, "--recipe", "lab.toml", "window_end=3").stdout
+    assert ".toml" in inspect(*files, "--save-recipe", "trace.csv").stderr
+
+
 def test_help_lists_the_keys(inspect):
     assert "reward_event" in inspect("--help").stdout
 

@@ -5,6 +5,8 @@ import json
 import multiprocessing
 import os
 import sys
+import time
+import weakref
 from functools import partial
 
 import numpy as np
@@ -17,9 +19,10 @@ from dopascope.recordings import Recording
 from dopascope_app.cache import ResponseCache
 from dopascope_app.uploads import isolation, jobs, routes
 from dopascope_app.uploads.packs import pack, unpack
+from dopascope_app.uploads.shelf import Shelf
 from tests.literal.recordings import mouse
 from tests.support.live import decode
-from tests.support.recordings import as_csv
+from tests.support.recordings import CUES, as_csv, csv, events, trace
 
 SECRET = "=<b>secret</b>"
 MOUSE = mouse(0.2, trials=24)
@@ -52,6 +55,44 @@ def test_a_file_is_drawn_from_what_the_browser_holds_and_leaves_no_trace(
     rewarded = MOUSE.signal[MOUSE.reward == 1]
     np.testing.assert_allclose(recorded["y"], rewarded.mean(axis=0), atol=1e-4)
     assert "secret" not in "".join(capfd.readouterr())
+
+
+def test_a_question_comes_with_the_roles_and_the_marked_trace(client):
+    log = io.BytesIO(csv(events().assign(side=list("LRLRLR"))).encode())
+    shown, last = send(client, "read", csv(trace()).encode(), events=(log, "log.csv"))
+    assert ["ignore", "side", "Ignore"] in last["question"]["answers"]
+    preview = shown["progress"]["preview"]
+    roles = [column["role"] for column in preview["sheets"][1]["columns"]]
+    assert roles == ["event_column", "event_time_column", "ignore", ""]
+    assert preview["figure"]["data"][1]["x"] == CUES.tolist()
+    assert client.post("/upload/recipe", data=preview["recipe"]).json["signal"] == "Delta F/F"
+
+
+def test_a_move_is_small_and_only_its_own_page_can_make_it(client):
+    signal = np.random.default_rng(0).normal(size=(1000, 400))
+    big = Recording.of(
+        np.arange(400) / 40 - 1, signal, reward=np.arange(1000) % 9 > 0, reward_time=2
+    )
+    mine = {"Dopascope-Tickets": "a" * 32, "Accept-Encoding": "gzip"}
+    first = client.post("/upload/live?time_step=0.05", data=pack(big), headers=mine)
+    known = {"Dopascope-Blocks": first.headers["Dopascope-Blocks"]}
+    path = "/upload/live?time_step=0.05&learning_rate=0.02"
+    moved = client.post(path, headers=mine | known)
+    assert moved.status_code == 200
+    assert len(moved.data) < 100_000
+    assert client.post(path, headers={"Dopascope-Tickets": "b" * 32}).status_code == 409
+    client.post("/upload/forget", headers=mine)
+    assert client.post(path, headers=mine).status_code == 409
+
+
+def test_a_subject_leaves_the_shelf_by_itself():
+    shelf, held = Shelf(idle_seconds=0.01), weakref.ref(subject := MOUSE.take(np.arange(3)))
+    shelf.put("ticket", subject)
+    del subject
+    deadline = time.monotonic() + 30
+    while held() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert held() is None
 
 
 def test_labels_stay_text_in_plots_and_spreadsheets(client):

@@ -68,7 +68,7 @@ def _load(file: File, reading: Reading) -> list[Table]:
             dtype=as_text,
             skiprows=start,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=delimiter == " " or any(f"{delimiter} " in line for line in lines),
             keep_default_na=False,
             na_values=["", "NaN", "nan", "NA"],
         )

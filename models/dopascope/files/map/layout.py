@@ -132,8 +132,9 @@ def _likely(sheet: Sheet, has_events: bool) -> Layout:
             numbered
             or before_zero
             or only_trials
-            or (np.sum(np.diff(first) < 0) > 2
-            and time.known.size >= 3 * np.unique(time.known).size)
+            or (
+                np.sum(np.diff(first) < 0) > 2 and time.known.size >= 3 * np.unique(time.known).size
+            )
         ):
             return "long"
     channels = [column for column in others if not column.is_categorical]
