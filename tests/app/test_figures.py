@@ -60,3 +60,33 @@ def test_a_longer_pinned_run_is_drawn_to_its_end(live):
     panel = live("conditioning?design=5A%2B&pin=design%3D20A%252B")["panels"]["weights"]
     [pinned] = [trace for trace in panel["figure"]["data"] if trace.get("name") == "pinned A"]
     assert at_frame(pinned, 19)["y"][-1] == pytest.approx(1 - 0.95**20, rel=1e-6)
+
+
+def test_ticks_bands_and_cursors_span_a_pinned_run_too(live):
+    for panel in live("td?discount=0.9&pin=discount%3D1&plot=heatmap")["panels"].values():
+        figure = at_frame(panel["figure"], 99)
+        axes = {name: each for name, each in figure["layout"].items() if name.startswith("yaxis")}
+        for each in axes.values():
+            (low, high), ticks = each["range"], each.get("tickvals", [])
+            assert min(np.abs(np.diff(ticks)), default=np.inf) > (high - low) / 4
+        for index in figure["layout"]["meta"]["given"]["traces"]:
+            mark = figure["data"][index]
+            if "name" not in mark:
+                span = axes[f"yaxis{mark['yaxis'][1:]}"]["range"]
+                assert [min(mark["y"]), max(mark["y"])] == span
+
+
+def test_the_line_on_a_thinned_surface_is_its_own_trial(live):
+    figure = live("td?trials=200&omit=150&focus=surface")["panels"]["surface"]["figure"]
+    before, omitted = (at_frame(figure["data"][-1], frame) for frame in (148, 149))
+    assert (set(before["y"]), set(omitted["y"])) == ({149}, {150})
+    assert min(before["z"]) == 0
+    assert min(omitted["z"]) == pytest.approx(-0.565, abs=0.01)
+
+
+def test_the_pause_at_an_omitted_reward_is_a_plain_share_of_its_axis(live):
+    figure = at_frame(live("td?focus=dopamine")["panels"]["dopamine"]["figure"], 99)
+    *_, firing = (trace for trace in figure["data"] if trace.get("name") == "spikes/s")
+    time, rate = np.asarray(firing["x"]), np.asarray(firing["y"])
+    top = figure["layout"][f"yaxis{firing['yaxis'][1:]}"]["range"][1]
+    assert rate[time < 90].mean() - rate[(time > 200) & (time < 215)].mean() > top / 6

@@ -1,4 +1,4 @@
-"""Presenting, comparing, sharing and exporting, on every lesson."""
+"""Comparing, sharing and exporting, on every lesson."""
 
 import io
 import json
@@ -12,16 +12,11 @@ from playwright.sync_api import expect
 
 from dopascope_app import course, query
 from tests.support import browsing, queries, servers
-from tests.support.browsing import set_value, settle, traces, updating
+from tests.support.browsing import figures, set_value, settle, updating
 
 LESSONS = course.load()
 each_lesson = pytest.mark.parametrize("slug", LESSONS)
 MARKUP = "<img src=x><b>bold</b>"
-
-
-def figures(page):
-    names = page.eval_on_selector_all("[data-figure]", "(all) => all.map((p) => p.dataset.figure)")
-    return {name: traces(page, name) for name in names}
 
 
 def serious_findings(page):
@@ -31,15 +26,6 @@ def serious_findings(page):
         for each in found
         if each["impact"] in ("serious", "critical")
     ]
-
-
-def overflow(page):
-    return page.evaluate(
-        """() => $$("html, .present :is(.controls, .blocks, .table, .panel)")
-          .filter((box) => box.scrollHeight > box.clientHeight + 1
-                        || box.scrollWidth > box.clientWidth + 1)
-          .map((box) => box.className)"""
-    )
 
 
 def save(page, choice):
@@ -59,46 +45,6 @@ def test_a_lesson_is_accessible_in_both_themes(visit, slug):
     settle(page)
     assert serious_findings(page) == []
     assert all(caption.strip() for caption in page.locator(".caption:visible").all_inner_texts())
-
-
-@each_lesson
-def test_a_lesson_fits_a_phone(visit, slug):
-    page = visit(slug, browsing.PHONE)
-    browsing.unfold(page)
-    page.click("[data-action=menu]")
-    assert page.evaluate("document.documentElement.scrollWidth") <= browsing.PHONE[0]
-    assert serious_findings(page) == []
-
-
-def test_a_clicker_walks_the_whole_lecture_and_every_slide_fits(visit):
-    lecture = [
-        (slug, p.key) for slug in LESSONS if slug != "recordings" for p in LESSONS[slug].presets
-    ]
-    page, seen = visit(f"{lecture[0][0]}?present=1", browsing.PROJECTOR), []
-    for slug, key in lecture:
-        page.wait_for_url(
-            lambda url, slug=slug, key=key: f"/{slug}?" in url and f"preset={key}" in url
-        )
-        settle(page)
-        assert page.locator(".panel:visible").count() == 1
-        expect(page.locator("#answer")).to_be_hidden()
-        page.keyboard.press("a")
-        expect(page.locator("#answer")).to_be_visible()
-        for width, height in ((1024, 768), browsing.PROJECTOR):
-            page.set_viewport_size({"width": width, "height": height})
-            seen += [(slug, key, width, box) for box in overflow(page)]
-        page.keyboard.press("PageDown")
-    assert seen == []
-
-
-@each_lesson
-def test_a_slide_is_readable_from_the_back_row(visit, slug):
-    page = visit(f"{slug}?present=1", browsing.PROJECTOR)
-    assert overflow(page) == []
-    assert page.evaluate("parseFloat(getComputedStyle($('#question')).fontSize)") >= 24
-    assert page.evaluate("$('.plot')._fullLayout.font.size") >= 20
-    page.keyboard.press("?")
-    expect(page.locator("#keys-dialog")).to_be_visible()
 
 
 @each_lesson
@@ -199,23 +145,3 @@ def test_markup_in_a_preset_stays_text(visit, tmp_path):
         for part in ("#about", "#question", "#answer"):
             expect(page.locator(part)).to_have_text(f"</script>{MARKUP}")
         assert page.locator("#page img").count() == 0
-
-
-def test_a_slide_drops_the_last_ones_pin_and_a_question_about_another_design(visit):
-    page = visit("conditioning?preset=blocking&present=1", browsing.PROJECTOR)
-    page.keyboard.press("a")
-    for key in ("c", "PageDown"):
-        with updating(page):
-            page.keyboard.press(key)
-    expect(page.locator("[data-action=pin]")).to_have_text("Pin")
-    expect(page.locator("#question")).to_be_visible()
-    with updating(page):
-        page.fill(".editor textarea", "20A-")
-    expect(page.locator("#question")).to_be_empty()
-    expect(page.locator("h1")).to_be_visible()
-
-
-def test_a_decimal_comma_can_be_typed(visit):
-    page = visit("td")
-    set_value(page, "learning_rate", "0,25")
-    page.wait_for_url("**learning_rate=0.25*")

@@ -1,4 +1,19 @@
-from tests.support.browsing import PHONE, set_value, settle, traces, updating
+import random
+
+import pytest
+
+from dopascope.navigation.squares import read_squares
+from dopascope_app import query
+from tests.support.browsing import (
+    PHONE,
+    PROJECTOR,
+    link,
+    open_view,
+    set_value,
+    settle,
+    traces,
+    updating,
+)
 
 # The screen position of a point on the first of the three maps.
 POSITION = """(plot, [x, y]) => {
@@ -8,9 +23,9 @@ POSITION = """(plot, [x, y]) => {
 }"""
 
 
-def press(page, x, y, using=None):
+def press(page, x, y):
     with updating(page):
-        (using or page.mouse.click)(*page.eval_on_selector("[data-figure=world]", POSITION, [x, y]))
+        page.mouse.click(*page.eval_on_selector("[data-figure=world]", POSITION, [x, y]))
 
 
 def test_clicks_build_a_world_that_the_link_reproduces(visit):
@@ -24,10 +39,40 @@ def test_clicks_build_a_world_that_the_link_reproduces(visit):
     assert traces(visit(page.url), "world") == traces(page, "world")
 
 
-def test_a_tap_places_a_wall_on_a_phone(visit):
-    page = visit("navigation", PHONE)
-    press(page, 1, 3, using=page.touchscreen.tap)
-    assert "walls=b4-c4,c3" in page.url
+def test_taps_land_on_their_squares_at_every_size_and_nothing_moves_the_map(visit):
+    page, rng = visit("navigation", PHONE), random.Random(0)
+    for size in range(2, 21):
+        world = f"size={size}&start=a1&goal=b1&walls=&trials=2&runs=1&preset=three-learners"
+        open_view(page, f"navigation?{world}")
+        corner, walls = page.eval_on_selector("[data-figure=world]", POSITION, [0, 0]), set()
+        # The last tap comes back to a square, as quickly as a double click would.
+        squares = [(rng.randrange(size), rng.randrange(1, size)) for _ in range(3)]
+        for x, y in [*squares, squares[-1]]:
+            off_centre = [x + rng.uniform(-0.42, 0.42), y + rng.uniform(-0.42, 0.42)]
+            page.touchscreen.tap(
+                *page.eval_on_selector("[data-figure=world]", POSITION, off_centre)
+            )
+            walls ^= {(x, y)}
+        settle(page)
+        assert read_squares(query.split(link(page).split("?")[1])["walls"]) == walls
+        assert page.eval_on_selector("[data-figure=world]", POSITION, [0, 0]) == corner
+
+
+@pytest.mark.parametrize("size", [PHONE, PROJECTOR])
+def test_a_notice_leaves_the_map_in_place(visit, size):
+    page = visit("navigation?walls=c2-c5&preset=three-learners", size)
+    before = page.locator("[data-figure=world]").bounding_box()
+    press(page, 2, 0)
+    assert "No path" in page.inner_text("#notices")
+    assert page.locator("[data-figure=world]").bounding_box() == before
+
+
+def test_the_goal_can_move_after_its_square_was_built_over(visit):
+    page = visit("navigation?walls=d1&preset=the-goal-moves&move_after=0&new_goal=d1")
+    set_value(page, "move_after", 5)
+    assert "move_after=5&new_goal=c1" in page.url
+    press(page, 3, 0)
+    assert "walls=&move_after=5&new_goal=d1" in page.url
 
 
 def test_typed_walls_can_cut_the_goal_off_or_all_go(visit):

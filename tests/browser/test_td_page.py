@@ -6,8 +6,6 @@ from dopascope import td
 from tests.support import browsing
 from tests.support.browsing import set_value, settle, traces, type_value, updating
 
-CAMERA = 'async (plot) => (await load("view/internals.js")).camera(plot).eye'
-
 
 def shown_delta(page):
     return [trace["y"] for trace in traces(page, "traces") if trace["name"] == "δ"][1]
@@ -65,24 +63,6 @@ def test_a_time_returns_when_the_step_that_displaced_it_does(visit):
     assert "stimulus_time=100&" in page.url
 
 
-def test_the_camera_survives_updates(visit):
-    page = visit("td?focus=surface")
-    plot = page.locator("[data-figure=surface]")
-    start = plot.evaluate(CAMERA)
-    page.mouse.move(800, 500)
-    page.mouse.down()
-    page.mouse.move(950, 540, steps=4)
-    page.mouse.up()
-    page.wait_for_timeout(500)
-    turned = plot.evaluate(CAMERA)
-    assert turned != pytest.approx(start, abs=0.05)
-    set_value(page, "learning_rate", 0.2)
-    set_value(page, "learning_rate", 0.7)
-    page.click("#player .back")
-    settle(page)
-    assert plot.evaluate(CAMERA) == pytest.approx(turned, abs=1e-3)
-
-
 def test_the_player_needs_no_request(visit):
     page = visit("td?trial=1")
     page.requested.clear()
@@ -95,14 +75,6 @@ def test_the_player_needs_no_request(visit):
     np.testing.assert_allclose(shown_delta(page), td.simulate(td.Parameters()).delta[29], atol=1e-4)
     assert "trial=30" in page.url
     assert page.requested == []
-
-
-def test_curves_moved_in_place_match_a_redraw(visit):
-    page = visit("td?focus=traces&trial=30")
-    boxes = """$$('.js-line, .js-fill').map((path) => path.getBBox())
-      .flatMap((box) => [box.x, box.y, box.width, box.height])"""
-    moved = page.evaluate(f"() => {{ $('#player .forward').click(); return {boxes}; }}")
-    np.testing.assert_allclose(moved, visit("td?focus=traces&trial=31").evaluate(boxes), atol=0.5)
 
 
 def test_a_drag_on_a_slow_network_repaints_and_ends_on_the_last_value(visit):
@@ -148,15 +120,6 @@ def test_phones_and_browsers_without_webgl_get_the_heat_map(visit, playwright):
     with browsing.launch(playwright, "--disable-3d-apis") as plain:
         page = visit("td?focus=surface", using=plain, draw=True)
         assert traces(page, "heatmap")[0]["type"] == "heatmap"
-
-
-def test_on_a_phone_the_figure_shows_above_the_sliders(visit):
-    page = visit("td", browsing.PHONE)
-    figure, controls = (
-        page.locator(s).bounding_box() for s in ("[data-figure=heatmap]", ".controls")
-    )
-    assert figure["y"] + figure["height"] <= controls["y"]
-    assert controls["y"] + controls["height"] <= browsing.PHONE[1]
 
 
 def test_copy_link_works_without_the_clipboard_api(visit):

@@ -50,9 +50,8 @@ def unfold(page):
 
 
 def type_value(page, key, value):
-    field = page.locator(f"[data-param={key}] .typed")
-    field.first.fill(str(value))
-    field.first.blur()
+    field(page, key).fill(str(value))
+    field(page, key).blur()
 
 
 def set_value(page, key, value):
@@ -71,6 +70,25 @@ def traces(page, name):
             ({ type, name, x: plain(x), y: plain(y), z: plain(z) }));
         }""",
     )
+
+
+def figures(page):
+    names = page.eval_on_selector_all("[data-figure]", "(all) => all.map((p) => p.dataset.figure)")
+    return {name: traces(page, name) for name in names}
+
+
+def field(page, key):
+    return page.locator(f"[data-param={key}] .typed").first
+
+
+def open_view(page, link):
+    """Go to another view as a link within the page does, which is quicker than a visit."""
+    with updating(page):
+        page.evaluate("(link) => load('page/navigation.js').then(({ go }) => go(link))", link)
+
+
+def link(page):
+    return page.evaluate("load('page/state.js').then((state) => state.link())")
 
 
 @contextmanager

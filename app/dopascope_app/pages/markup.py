@@ -25,7 +25,7 @@ class Markup:
             return "".join(map(self._write, node))
         if not isinstance(node, Component):
             return "" if node is None else escape(str(node))
-        component = node.to_plotly_json()  # type: ignore[no-untyped-call]
+        component = node.to_plotly_json()
         props = component["props"]
         if component["namespace"] != "dash_html_components":
             place = f"{self._name}-{len(self.widgets)}"
