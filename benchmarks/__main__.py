@@ -2,7 +2,17 @@ import argparse
 import pkgutil
 from importlib import import_module
 
-from benchmarks import browser, calibration, hall, interfaces, models, released, sweeps, throughput
+from benchmarks import (
+    browser,
+    calibration,
+    hall,
+    interfaces,
+    models,
+    phone,
+    released,
+    sweeps,
+    throughput,
+)
 from dopascope_app.background import tune_process
 
 
@@ -21,6 +31,7 @@ PARTS = {
     "throughput": throughput.measure,
     "hall": hall.measure,
     "browser": browser.measure,
+    "phone": phone.measure,
     "interfaces": interfaces.measure,
 }
 

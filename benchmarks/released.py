@@ -44,13 +44,21 @@ def _best(versions, *question, rounds=9):
     return [min(own) for own in zip(*times, strict=True)]
 
 
-def measure(slugs=None):
+@contextmanager
+def source():
+    """The release's files, in a folder that lasts as long as the block."""
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tarfile.open(fileobj=io.BytesIO(archive)) as files,
+    ):
+        files.extractall(folder, filter="data")
+        yield Path(folder)
+
+
+def measure(slugs=None):
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        stack.enter_context(tarfile.open(fileobj=io.BytesIO(archive))).extractall(
-            folder, filter="data"
-        )
+        folder = stack.enter_context(source())
         old, new = versions = [stack.enter_context(_version(root)) for root in (folder, ROOT)]
 
         for slug, presets in old("presets").items():

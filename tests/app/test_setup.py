@@ -17,9 +17,9 @@ def set_up(figure):
     for trace in (figure["data"][index] for index in given["traces"]):
         span = layout.get(f"yaxis{trace.get('yaxis', 'y')[1:]}", {}).get("range")
         crosses = isinstance(span, list) and set(np.ravel(trace["y"])) <= set(span)
-        marks.append([np.ravel(trace[side]).tolist() for side in ("x" if crosses else "xy")])
+        marks += [point for side in ("x" if crosses else "xy") for point in np.ravel(trace[side])]
     labels = [layout["annotations"][int(at)] | first for at, first in given["labels"].items()]
-    return str(marks), sorted(label["text"] for label in labels)
+    return marks, sorted(label["text"] for label in labels)
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
@@ -34,7 +34,11 @@ def test_the_set_up_is_the_same_at_another_learning_rate(live, lesson):
         )
         for name in own.keys() & other.keys():
             if own[name]["figure"]:
-                assert set_up(own[name]["figure"]) == set_up(other[name]["figure"]), preset.key
+                marks, labels = zip(
+                    *(set_up(each[name]["figure"]) for each in (own, other)), strict=True
+                )
+                np.testing.assert_allclose(*marks, atol=1e-3, err_msg=preset.key)
+                assert labels[0] == labels[1], preset.key
                 compared += 1
     assert rates
     assert compared

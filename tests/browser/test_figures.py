@@ -1,4 +1,4 @@
-"""Figures keep their viewpoint, say which run they show, and are the same however they were drawn."""
+"""Figures keep their viewpoint, name their run, and look the same however they were drawn."""
 
 from xml.etree import ElementTree
 

@@ -22,7 +22,8 @@ OVERFLOWING = """$$("html, .present :is(.controls, .blocks, .table, .panel)")
   .map((box) => box.className)"""
 # On axes that are titled as trials: how far each named curve and each map reaches.
 TRIALS_DRAWN = """$$(".plot").flatMap(({ data, layout }) => data.flatMap((trace) => {
-  const axis = (side) => (layout.scene ?? layout)[`${side}axis${trace[`${side}axis`]?.slice(1) ?? ""}`];
+  const number = trace.xaxis?.slice(1) ?? "";
+  const axis = (side) => (layout.scene ?? layout)[`${side}axis${number}`];
   const side = ["x", "y"].find((each) => /^(trial|visit)$/.test(axis(each)?.title?.text));
   const known = (i) => Number.isFinite(trace.z ? trace.z[i]?.[0] : trace.y[i]);
   const isResult = trace.name || trace.z?.[0]?.length;

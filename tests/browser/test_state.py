@@ -101,7 +101,7 @@ def on_screen(page):
     controls = page.evaluate(
         """() => Object.fromEntries($$("[data-param]").filter((each) => !each.hidden).map(
           (each, i) => [`${each.dataset.param} ${i}`, $(".typed[aria-invalid=true]", each) ? null :
-            $$("input:is(:checked, :not([type=radio], [type=checkbox])), textarea, [role=slider]", each)
+            $$(":checked, input:not([type=radio], [type=checkbox]), textarea, [role=slider]", each)
               .map((one) => one.value ?? one.ariaValueNow).map((v) => (isNaN(v) ? v : Number(v)))]
         ))"""
     )

@@ -45,9 +45,9 @@ def _listening(port):
     return False
 
 
-def dopascope(port=None, workers=2, program=DOPASCOPE, cwd=None, **settings):
+def dopascope(port=None, workers=2, program=DOPASCOPE, cwd=None, variables=None, **settings):
     """`dopascope serve`, with `settings` as its environment variables."""
     port = port or free_port()
-    variables = {f"DOPASCOPE_{name.upper()}": str(value) for name, value in settings.items()}
+    named = {f"DOPASCOPE_{name.upper()}": str(value) for name, value in settings.items()}
     command = [program, "serve", "--port", port, "--workers", workers]
-    return running(command, port, env=os.environ | variables, cwd=cwd)
+    return running(command, port, env=os.environ | named | (variables or {}), cwd=cwd)

@@ -18,7 +18,7 @@ from dopascope_app.lessons.td.view import TDView
 _TRIAL_SECONDS = 2.5
 _SWEEPS, _RASTERED, _MOST_BINS = 100, 12, 52
 # A burst of a few times the baseline, so that one axis shows both it and a pause.
-_READOUT = Readout(baseline=6, gain=0.9, negative_scale=1, kernel_time=0.07)
+_READOUT = Readout(baseline=7, gain=2.9, negative_scale=1, kernel_time=0.16)
 # Larger rewards are scaled down to this, as no neuron fires without bound.
 _LARGEST_REWARD = 4
 
