@@ -45,7 +45,10 @@ def sweep(
     import pandas as pd  # Slower to import than most sweeps are to run.
 
     simulate = simulate or lesson_of(params).simulate
-    return pd.DataFrame(table(combinations(params, values), list(values), simulate, executor))
+    runs = combinations(params, values)
+    # A theory that is swept as an object changes its own parameters too.
+    varied = [key for key, first in runs[0] if any(getattr(run, key) != first for run in runs)]
+    return pd.DataFrame(table(runs, [*dict.fromkeys([*values, *varied])], simulate, executor))
 
 
 def combinations(params: ParameterSet, values: Mapping[str, Iterable[Any]]) -> list[ParameterSet]:

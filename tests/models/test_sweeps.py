@@ -68,6 +68,12 @@ def test_a_missing_measure_is_blank_and_a_warning_is_kept():
     assert ["diverges" in warning for warning in table.warning] == [False, True]
 
 
+def test_theories_that_are_swept_as_objects_keep_their_own_values():
+    rules = [dopascope.theories.named("shared")(learning_rate=rate) for rate in (0.25, 0.5)]
+    table = dopascope.sweep(conditioning.Parameters(design="A+ | A?"), model=rules)
+    assert table.learning_rate.tolist() == table["response: A?"].tolist() == [0.25, 0.5]
+
+
 def test_a_sweep_can_run_on_a_recording():
     params = recordings.Parameters(mouse=2)
     simulate = partial(recordings.simulate, recording=params.synthetic_mouse())

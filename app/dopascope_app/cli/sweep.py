@@ -1,8 +1,6 @@
 """`dopascope sweep`: a lesson's headline measures over a grid of settings."""
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import nullcontext
 
 import click
 
@@ -13,6 +11,7 @@ from dopascope_app.cli.arguments import (
     theories_option,
 )
 from dopascope_app.cli.errors import BadInput
+from dopascope_app.cli.workers import processes
 
 
 @click.command()
@@ -35,16 +34,13 @@ def sweep(target: str, settings: tuple[str, ...], form: str, jobs: int) -> None:
     """
     from dopascope.parameters import ParameterError
     from dopascope_app import exports, sweeps
-    from dopascope_app.background import CONTEXT, tune_process
 
     lesson, linked = lesson_and_query(target)
     given = key_value_pairs(settings)
     kept = [(key, value) for key, value in linked.items() if key not in dict(given)]
     try:
         keys, runs = sweeps.read(lesson, [*kept, *given], ALLOWANCE)
-        with (
-            ProcessPoolExecutor(jobs, CONTEXT, tune_process) if jobs > 1 else nullcontext() as pool
-        ):
+        with processes(jobs) as pool:
             sys.stdout.buffer.writelines(exports.sweep(keys, runs, form, pool))
     except ParameterError as error:
         raise BadInput(str(error)) from None

@@ -1,9 +1,10 @@
-"""What `fit` and `study` share: the theories to fit, and the processes that do it."""
+"""What the long commands share: the theories to fit, and the processes that do it."""
 
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import click
@@ -19,18 +20,22 @@ jobs_option = click.option(
 )
 
 
-@contextmanager
-def workers(jobs: int | None, label: str) -> Iterator[dict[str, Any]]:
-    """The arguments `executor` and `progress`."""
+def processes(jobs: int) -> AbstractContextManager[Executor | None]:
+    """None for one job, which this process does itself."""
     from concurrent.futures import ProcessPoolExecutor
 
     from dopascope_app.background import CONTEXT, tune_process
 
     tune_process()
-    jobs = jobs or min(os.cpu_count() or 1, 8)
+    return ProcessPoolExecutor(jobs, CONTEXT, tune_process) if jobs > 1 else nullcontext()
+
+
+@contextmanager
+def workers(jobs: int | None, label: str) -> Iterator[dict[str, Any]]:
+    """The arguments `executor` and `progress`."""
     hidden = not sys.stderr.isatty()
     with (
-        ProcessPoolExecutor(jobs, CONTEXT, tune_process) if jobs > 1 else nullcontext() as pool,
+        processes(jobs or min(os.cpu_count() or 1, 8)) as pool,
         click.progressbar(length=1000, label=label, file=sys.stderr, hidden=hidden) as bar,
     ):
         yield {

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from copy import copy
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 from pydantic.fields import FieldInfo
@@ -64,9 +64,19 @@ class TheoryChoice(ParameterSet):
                 given = given() if given.is_own() else given.key
                 values = {**values, chooser: given}
             if isinstance(given, Theory):
-                its = {cls.key_for(type(given), name): value for name, value in given}
-                values = {**its, **values, chooser: given.key}
+                values = {**cls._values_of(given), **values, chooser: given.key}
         return values
+
+    @classmethod
+    def _values_of(cls, theory: Theory) -> dict[str, Any]:
+        return {cls.key_for(type(theory), name): value for name, value in theory}
+
+    def replace(self, **changes: Any) -> Self:
+        """A theory given as an object brings its own values, as it does to new parameters."""
+        for given in map(changes.get, self.choosers):
+            if isinstance(given, Theory):
+                changes = self._values_of(given) | changes
+        return super().replace(**changes)
 
     def __getattr__(self, name: str) -> Any:
         """Parameters that were made before a theory was defined have its defaults."""
