@@ -8,7 +8,7 @@ from dopascope_app import course, own_theories, release
 from dopascope_app.background import Background, Busy, tune_process
 from dopascope_app.cache import ResponseCache
 from dopascope_app.pages import shell
-from dopascope_app.routes import data
+from dopascope_app.routes import data, learning
 from dopascope_app.routes.responses import refuse
 from dopascope_app.settings import Settings
 from dopascope_app.uploads import routes as uploads
@@ -33,6 +33,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     background = Background()
 
     app.register_blueprint(data.blueprint(lessons, fingerprint, cache, background))
+    app.register_blueprint(learning.blueprint(background))
     app.register_blueprint(uploads.blueprint(background))
     app.add_url_rule("/healthz", "health", lambda: {"status": "ok", "release": fingerprint})
     workbenches = {"recordings": workbench.build()}

@@ -106,6 +106,8 @@ def _controls(lesson: AnyLesson) -> Component:
 def _toolbar(lesson: AnyLesson) -> Component:
     tabs = [("", "Dashboard"), *((panel.name, panel.title) for panel in lesson.panels)]
     buttons = [button(title, "focus", **attributes(data_value=name)) for name, title in tabs]
+    hint = "This lesson's explanation and exercises, and the glossary"
+    buttons.append(button("Learn", "learn", hint, **attributes(data_module="learn/terms.js")))
     return html.Nav(buttons, className="tabs", **attributes(aria_label="Panels"))
 
 

@@ -42,6 +42,7 @@ const BUTTONS = {
   share: Share.open,
   export: Export.open,
   save: (choice) => Export.save(choice.split(",")[0], choice.split(",")[1]),
+  learn: async () => (await import("../learn/guide.js")).open(),
   keys: () => openDialog("keys"),
   details(name) {
     const details = lesson.panels.find((panel) => panel.name === name)?.details;
