@@ -12,7 +12,7 @@ from dopascope_app.lesson import PAGE_KEYS, AnyLesson
 
 
 class Term(ParameterSet):
-    """`words` match in any letter case and in the plural, as the name does; `symbols` as written."""
+    """The name and `words` match in any letter case and in the plural; `symbols` as written."""
 
     name: str
     text: str
