@@ -3,6 +3,7 @@ import * as Live from "../page/live.js";
 import * as Slides from "../page/slides.js";
 import * as State from "../page/state.js";
 import { $, element, mapValues } from "../view/dom.js";
+import { isGoal } from "./exercise-editor.js";
 import { prose } from "./material.js";
 import * as Progress from "./progress.js";
 
@@ -11,10 +12,9 @@ import * as Progress from "./progress.js";
  * @typedef {{right: boolean, message: string, hint: string, result: string}} Verdict
  */
 
-const TIMEOUT_MS = 20000;
+export { editor } from "./exercise-editor.js";
 
-/** @param {Json} exercise */
-export const isGoal = (exercise) => (exercise.at_least ?? exercise.at_most) != null;
+const TIMEOUT_MS = 20000;
 
 /** @param {Slide | null} slide whose view is open */
 export function show(slide) {

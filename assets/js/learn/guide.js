@@ -3,6 +3,7 @@ import * as Navigation from "../page/navigation.js";
 import * as Slides from "../page/slides.js";
 import { lesson } from "../page/state.js";
 import { $, $$, element, targetOf } from "../view/dom.js";
+import { isGoal } from "./exercise-editor.js";
 import * as Material from "./material.js";
 import * as Progress from "./progress.js";
 import * as Terms from "./terms.js";
@@ -69,7 +70,7 @@ async function exercises() {
   const items = slides.flatMap((slide, i) => {
     if (!slide.exercise) return [];
     const standing = Progress.of(slide) ?? "new";
-    const kind = (slide.exercise.at_least ?? slide.exercise.at_most) == null ? "Predict a number" : "Reach a goal";
+    const kind = isGoal(slide.exercise) ? "Reach a goal" : "Predict a number";
     const parts = [element("b", {}, slide.name), element("small", {}, kind), element("span", { className: standing }, STANDINGS[standing])];
     return element("li", {}, element("a", { href: `deck/${deck}/${i + 1}` }, ...parts));
   });

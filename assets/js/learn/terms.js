@@ -102,5 +102,5 @@ export const start = load;
 
 addEventListener("click", tapped);
 addEventListener("pointermove", hovered);
-for (const type of ["pointerdown", "keydown", "wheel", "resize"]) addEventListener(type, dismiss, { capture: true, passive: type === "wheel" });
+for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, dismiss, { capture: true, passive: type === "wheel" });
 State.subscribe(debounced(load, 400));

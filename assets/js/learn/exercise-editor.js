@@ -1,0 +1,51 @@
+// The fields with which a deck's author turns a slide into an exercise.
+import { element } from "../view/dom.js";
+
+const KINDS = { "": "No exercise", predict: "Predict a number", goal: "Reach a goal with the slide's controls" };
+/** @type {Record<string, Record<string, string>>} */
+const NUMBERS = { predict: { tolerance: "May be off by (blank: 10%)" }, goal: { at_least: "At least", at_most: "At most" } };
+
+/** @param {Json} exercise */
+export const isGoal = (exercise) => (exercise.at_least ?? exercise.at_most) != null;
+
+/** @type {(text: string, field: HTMLElement) => HTMLElement} */
+const labelled = (text, field) => element("label", {}, element("span", {}, text), field);
+
+/**
+ * `onChange` gets the exercise's table, or null for none, whenever the fields make a whole one.
+ * @type {(exercise: Json | null, measures: string[], onChange: (exercise: Json | null) => void) => HTMLElement}
+ */
+export function editor(exercise, measures, onChange) {
+  const kind = element("select", { name: "kind" }, ...Object.entries(KINDS).map(([value, text]) => new Option(text, value)));
+  kind.value = exercise ? (isGoal(exercise) ? "goal" : "predict") : "";
+  const names = [...new Set([exercise?.measure ?? [], ...measures].flat())];
+  const measure = element("select", { name: "measure" }, ...names.map((name) => new Option(name)));
+  const numbers = Object.entries(NUMBERS).flatMap(([of, fields]) =>
+    Object.entries(fields).map(([name, text]) => {
+      const input = element("input", { type: "number", step: "any", name, className: "typed", value: exercise?.[name] ?? "" });
+      return { of, input, label: labelled(text, input) };
+    }),
+  );
+  const hint = element("textarea", { name: "hint", className: "typed", maxLength: 2000, value: exercise?.hint ?? "" });
+  const missing = element("p", { className: "notice", role: "status" }, "Give the goal a bound, or two.");
+  const rest = element("div", {}, labelled("The number", measure), ...numbers.map(({ label }) => label), missing, labelled("Hint after a wrong answer", hint));
+
+  function read() {
+    const given = numbers.filter(({ of, input }) => of === kind.value && input.value !== "");
+    numbers.forEach(({ of, label }) => (label.hidden = of !== kind.value));
+    [rest.hidden, missing.hidden] = [!kind.value, kind.value !== "goal" || given.length > 0];
+    const asked = { measure: measure.value, ...Object.fromEntries(given.map(({ input }) => [input.name, input.valueAsNumber])) };
+    // A solution from the deck's file holds only for the goal that it was written for.
+    const same = ["measure", "at_least", "at_most"].every((key) => exercise?.[key] === /** @type {Json} */ (asked)[key]);
+    return { ...asked, ...(same && exercise.solution && { solution: exercise.solution }), ...(hint.value && { hint: hint.value }) };
+  }
+
+  read();
+  /** @param {Event} event */
+  const onchange = (event) => {
+    event.stopPropagation();
+    const table = read();
+    if (missing.hidden) onChange(kind.value ? table : null);
+  };
+  return element("div", { className: "exercise-editor", onchange }, labelled("Exercise", kind), rest);
+}
