@@ -2,8 +2,8 @@
 
 import re
 
-from dopascope.parameters import ParameterError
-from dopascope_app import query
+from dopascope.parameters import ParameterError, declaration
+from dopascope_app import query, words
 from dopascope_app.lesson import Window
 
 
@@ -19,12 +19,11 @@ def main_sliders(lesson, values):
     """The keys of the sliders that a visitor sees without unfolding anything."""
     keys = [item.start if isinstance(item, Window) else item for item in lesson.controls]
     fields = lesson.parameters.model_fields
-    declared = {key: fields[key].json_schema_extra for key in keys if key in fields}
+    params = query.read_parameters(lesson, values)
     return [
         key
-        for key, control in declared.items()
-        if control["slider"]
-        and all(values[k] in allowed for k, allowed in (control["applies_when"] or {}).items())
+        for key in keys
+        if key in fields and declaration(fields[key])["slider"] and words.applies(fields[key], params)
     ]
 
 
