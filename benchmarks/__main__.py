@@ -13,7 +13,7 @@ from benchmarks import (
     sweeps,
     throughput,
 )
-from dopascope_app.background import tune_process
+from dopascope_app.processes import tune_process
 
 
 def measure_models():

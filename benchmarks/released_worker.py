@@ -6,7 +6,11 @@ import time
 import tracemalloc
 
 from dopascope_app import lessons, live, query
-from dopascope_app.background import tune_process
+
+try:
+    from dopascope_app.processes import tune_process
+except ImportError:  # The release that this is compared with.
+    from dopascope_app.background import tune_process
 
 
 def presets():

@@ -6,7 +6,7 @@ from hypothesis import settings
 from dopascope import theories
 from dopascope.theories import own
 from dopascope_app import course
-from dopascope_app.background import tune_process
+from dopascope_app.processes import tune_process
 from tests.support.live import decode
 
 tune_process()

@@ -1,77 +1,34 @@
 """Where runs are computed: small ones in turn, and large ones aside, so that no slider waits."""
 
-import multiprocessing
-import os
-import sys
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
-from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar, cast
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
-import dopascope.arrays  # noqa: F401 - loads both BLAS libraries, so that the limit reaches them
-from dopascope.theories import own
+from dopascope_app.budget import Budget, Busy
+from dopascope_app.processes import Child
 
 T = TypeVar("T")
 
+# Bytes for the large runs and the uploads' jobs of all workers together, and for one large run.
+WORK_MEMORY, RUN_MEMORY = 1500e6, 300e6
 # Any more would wait longer than a page does.
-_MOST_WAITING = 4
-
-
-class _Process(SpawnProcess):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        # The host's theories are unpickled first, so the child has them before it sees its job.
-        self._theories = own.SOURCES
-        super().__init__(*arguments, **options)
-
-
-class _Context(SpawnContext):
-    Process = _Process
-
-
-# A forked copy of a threaded server could inherit a held lock.
-CONTEXT = _Context()
-
-
-class Busy(Exception):
-    """Try again shortly."""
-
-
-def tune_process() -> None:
-    # Workers already fill the cores, and BLAS threads would only fight them.
-    threadpool_limits(1)
-    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it
-    # returns each run's arrays to the system, and page faults take half of the next run's time.
-    np.empty(30_000_000, np.uint8)
-
-
-def step_aside() -> None:
-    """Start a child process with this: it yields the processor, and ends when its parent does."""
-    if sys.platform != "win32":
-        os.nice(19)
-    tune_process()
-    threading.Thread(target=_follow_parent, daemon=True).start()
-
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+_MOST_WAITING, _PATIENCE = 4, 10
 
 
 class Background:
     """For each server worker, one thread and one child process, started by their first jobs."""
 
     def __init__(self) -> None:
+        self.memory = Budget(WORK_MEMORY)
         # Threads that compute at once only fight over the interpreter, and one thread keeps its
         # memory warm in the processor's cache.
         self._thread = ThreadPoolExecutor(1)
         self._places = threading.BoundedSemaphore(_MOST_WAITING)
-        self._starting = threading.Lock()
-        self._pool: ProcessPoolExecutor | None = None
+        self._one_at_a_time = threading.Lock()
+        self._child: Child | None = None
 
     def run(self, job: Callable[[], T], *, heavy: bool = True) -> T:
         """Wait for a job's result. A heavy job must pickle, and raises `Busy` if many wait."""
@@ -80,11 +37,36 @@ class Background:
         if not self._places.acquire(blocking=False):
             raise Busy
         try:
-            with self._starting:
-                pool = self._pool = self._pool or ProcessPoolExecutor(1, CONTEXT, step_aside)
-            return pool.submit(job).result()
-        except BrokenExecutor:
-            self._pool = None
-            raise Busy from None
+            with self._one_at_a_time, self.memory.hold(RUN_MEMORY, _PATIENCE):
+                # A child may have been killed while it was idle, which is no fault of the job's.
+                outcome = self._ask_child(job) or self._ask_child(job)
         finally:
             self._places.release()
+        result, error = outcome or (None, Busy())
+        if error:
+            raise error
+        return cast(T, result)
+
+    def _ask_child(self, job: Callable[[], object]) -> tuple[Any, Exception | None] | None:
+        """The result or the error, or None if the child has died."""
+        try:
+            if self._child is None:
+                self._child = Child()
+                self._child.connection.send(_answer)
+            self._child.connection.send(job)
+            result, error = self._child.connection.recv()
+        except (EOFError, OSError):
+            if self._child:
+                self._child.close()
+            self._child = None
+            return None
+        return result, error
+
+
+def _answer(connection: Connection) -> None:
+    while True:
+        try:
+            connection.send((connection.recv()(), None))
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            connection.send((None, error))

@@ -2,18 +2,21 @@
 
 import hashlib
 import logging
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from cachetools import TTLCache
 from flask import Flask
 from flask_caching import Cache
 
 from dopascope_app.settings import SetupError
 
-# SimpleCache counts entries, not bytes, so each size of entry gets a shelf: 96 MB in all.
-_SHELVES = ((32_000, 1000), (250_000, 128), (8_000_000, 4))
+MOST_BYTES, _LARGEST_BODY = 64_000_000, 8_000_000
+# An entry's key and the cache's own records of it.
+_ENTRY_BYTES = 500
 _LIFETIME = 3600
 _REDIS_TIMEOUT, _REDIS_REST = 0.1, 5.0
 
@@ -22,20 +25,12 @@ log = logging.getLogger(__name__)
 
 class ResponseCache:
     def __init__(self, app: Flask, release: str, redis_url: str | None) -> None:
-        def backend(**config: Any) -> Any:
-            return Cache(app, config={"CACHE_DEFAULT_TIMEOUT": _LIFETIME, **config}).cache
-
         self._release = release
-        with app.app_context():
-            self._shelves = [
-                (largest, backend(CACHE_TYPE="SimpleCache", CACHE_THRESHOLD=count))
-                for largest, count in _SHELVES
-            ]
-            self._redis = redis_url and backend(
-                CACHE_TYPE="RedisCache",
-                CACHE_REDIS_HOST=_connect(redis_url),
-                CACHE_KEY_PREFIX="dopascope:",
-            )
+        self._kept: TTLCache[str, bytes] = TTLCache(
+            MOST_BYTES, _LIFETIME, getsizeof=lambda body: len(body) + _ENTRY_BYTES
+        )
+        self._keeping = threading.Lock()
+        self._redis = redis_url and _connect(app, redis_url)
         self._redis_rests_until = 0.0
         self._under_way: dict[str, Future[bytes]] = {}
 
@@ -53,13 +48,14 @@ class ResponseCache:
         return first.result()
 
     def _find_or_make(self, key: str, make: Callable[[], bytes]) -> bytes:
-        for _, shelf in self._shelves:
-            if (kept := shelf.get(key)) is not None:
-                return bytes(kept)
+        with self._keeping:
+            if (kept := self._kept.get(key)) is not None:
+                return kept
         shared = self._ask_redis(lambda redis: redis.get(key))
         body = shared or make()
-        if shelf := next((shelf for most, shelf in self._shelves if len(body) <= most), None):
-            shelf.set(key, body)
+        if len(body) <= _LARGEST_BODY:
+            with self._keeping:
+                self._kept[key] = body
             if not shared:
                 self._ask_redis(lambda redis: redis.set(key, body))
         return body
@@ -78,14 +74,20 @@ class ResponseCache:
             return None
 
 
-def _connect(url: str) -> object:
+def _connect(app: Flask, url: str) -> object:
     try:
         import redis
     except ImportError:
-        raise SetupError(
-            "DOPASCOPE_REDIS_URL needs the redis extra: pip install '.[redis]'"
-        ) from None
+        raise SetupError("DOPASCOPE_REDIS_URL needs its client: pip install redis") from None
 
-    return redis.Redis.from_url(
+    client = redis.Redis.from_url(
         url, socket_timeout=_REDIS_TIMEOUT, socket_connect_timeout=_REDIS_TIMEOUT, retry=None
     )
+    config = {
+        "CACHE_TYPE": "RedisCache",
+        "CACHE_REDIS_HOST": client,
+        "CACHE_KEY_PREFIX": "dopascope:",
+        "CACHE_DEFAULT_TIMEOUT": _LIFETIME,
+    }
+    with app.app_context():
+        return Cache(app, config=config).cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from dopascope_app import query
 from dopascope_app.lesson import PAGE_KEYS, Run, View
 
 _ROWS_AT_ONCE = 10_000
+# A longer list or design, whose copies would fill more bytes, stands in the first row alone.
+_LONG_CELL, _MOST_REPEATED = 40, 10_000_000
 
 
 def to_json(value: object) -> bytes:
@@ -60,9 +63,12 @@ def table_csv(table: Mapping[str, Any], constants: Mapping[str, object]) -> Iter
     columns = [np.asarray(column) for column in table.values()]
     names = [*table, *(f"param_{key}" if key in table else key for key in constants)]
     yield b",".join(map(_cell, names)) + b"\n"
-    ending = b"".join(b"," + _cell(value) for value in constants.values()) + b"\n"
-    for start in range(0, len(columns[0]), _ROWS_AT_ONCE):
-        cells = [_cells(column[start : start + _ROWS_AT_ONCE]) for column in columns]
+    rows, fixed = len(columns[0]), [b"," + _cell(value) for value in constants.values()]
+    longest = max(_LONG_CELL + 1, _MOST_REPEATED / max(rows, 1))
+    first = b"".join(fixed) + b"\n"
+    later = b"".join(cell if len(cell) <= longest else b"," for cell in fixed) + b"\n"
+    for start, end in pairwise([0, *range(1, rows, _ROWS_AT_ONCE), rows] if rows else []):
+        cells, ending = [_cells(column[start:end]) for column in columns], later if start else first
         yield ending.join(map(b",".join, zip(*cells, strict=True))) + ending
 
 

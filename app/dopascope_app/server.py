@@ -5,10 +5,12 @@ from werkzeug.exceptions import HTTPException
 
 from dopascope.parameters import ParameterError
 from dopascope_app import course, own_theories, release
-from dopascope_app.background import Background, Busy, tune_process
+from dopascope_app.background import Background
+from dopascope_app.budget import Busy
 from dopascope_app.cache import ResponseCache
 from dopascope_app.pages import shell
-from dopascope_app.routes import data, learning
+from dopascope_app.processes import tune_process
+from dopascope_app.routes import bodies, data, learning
 from dopascope_app.routes.responses import refuse
 from dopascope_app.settings import Settings
 from dopascope_app.uploads import routes as uploads
@@ -38,6 +40,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.add_url_rule("/healthz", "health", lambda: {"status": "ok", "release": fingerprint})
     workbenches = {"recordings": workbench.build()}
     shell.install(app, lessons, fingerprint, settings.path_prefix, workbenches)
+    bodies.install(app)
     _explain_errors(app)
     _protect(app, settings.frame_ancestors)
     return app

@@ -5,9 +5,11 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from dopascope import td
+from dopascope.parameters import ParameterSet
 from dopascope_app import exports, lessons, query
 
 GZIP = {"Accept-Encoding": "gzip"}
@@ -133,3 +135,27 @@ def test_every_response_has_the_security_headers(client):
         assert "script-src 'self';" in headers["Content-Security-Policy"]
         assert "frame-ancestors" not in headers["Content-Security-Policy"]
         assert headers["X-Content-Type-Options"] == "nosniff"
+
+
+@pytest.mark.parametrize("address", ["td?", "live/td?", "api/td?", "api/td.py?", "td?pin="])
+def test_thousands_of_unknown_keys_are_not_tried_one_by_one(client, monkeypatch, address):
+    explained, explain = [], ParameterSet._explain.__func__
+    counting = classmethod(lambda cls, error: explained.append(1) or explain(cls, error))
+    monkeypatch.setattr(ParameterSet, "_explain", counting)
+    keys = ("%26" if "pin" in address else "&").join(f"k{number}" for number in range(2700))
+    response = client.get(f"/{address}{keys}")
+    assert response.status_code == (200 if address.startswith("td") else 400)
+    assert len(explained) <= 2
+
+
+def test_a_long_list_is_not_repeated_down_a_long_csv(client):
+    omit = ",".join(map(str, range(1, 201)))
+    short, long = (
+        pd.read_csv(io.BytesIO(client.get(f"/api/td.csv?trials={trials}&omit={omit}").data))
+        for trials in (200, 1000)
+    )
+    assert set(short["omit"]) == {omit}
+    assert long["omit"][0] == omit
+    assert long["omit"][1:].isna().all()
+    assert set(long["trials"]) == {1000}
+    assert list(long) == list(short)

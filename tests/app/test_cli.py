@@ -1,9 +1,14 @@
+import os
 import socket
+import subprocess
 
 import pytest
 from click.testing import CliRunner
 
 from dopascope_app.cli import main
+from tests.literal.recordings import mouse
+from tests.support import servers
+from tests.support.recordings import as_csv
 
 
 def dopascope(*arguments):
@@ -60,3 +65,12 @@ def test_fit_checks_where_it_will_write_before_it_starts(tmp_path, output, cause
     result = dopascope("fit", str(file), "--regressor", str(tmp_path / output))
     assert (result.exit_code, file.read_text()) == (2, "kept")
     assert cause in result.stderr
+
+
+def test_output_is_utf8_under_a_windows_code_page(tmp_path):
+    (tmp_path / "mouse.csv").write_bytes(as_csv(mouse(0.2, trials=24)))
+    command = [servers.DOPASCOPE, "fit", "mouse.csv", "--jobs", "1", "--regressor", "delta.csv"]
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "ε" in subprocess.check_output(command, cwd=tmp_path, env=windows).decode()
+    assert (tmp_path / "delta.csv").stat().st_size
+    assert b"fit" in subprocess.check_output([servers.DOPASCOPE, "--help"], env=windows)

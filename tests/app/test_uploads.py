@@ -4,6 +4,7 @@ import io
 import json
 import multiprocessing
 import os
+import signal
 import sys
 import time
 import weakref
@@ -13,11 +14,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import werkzeug.formparser
+from flask import Flask
 
 from dopascope import recordings
 from dopascope.recordings import Recording
+from dopascope_app import processes
+from dopascope_app.budget import Budget
 from dopascope_app.cache import ResponseCache
-from dopascope_app.uploads import isolation, jobs, routes
+from dopascope_app.uploads import admission, isolation, jobs
 from dopascope_app.uploads.packs import pack, unpack
 from dopascope_app.uploads.shelf import Shelf
 from tests.literal.recordings import mouse
@@ -162,24 +166,33 @@ def test_a_finely_sampled_signal_travels_binned():
     np.testing.assert_allclose(small.signal[0], small.time, atol=1e-6)
 
 
-def test_fits_are_bounded_in_number_and_end_with_their_response(client):
+def test_a_fit_runs_aside_and_ends_with_its_response(client):
     before = set(multiprocessing.active_children())
-    running = [client.post("/upload/fit?trials=400") for _ in range(routes.MOST_FITS)]
-    first = json.loads(next(line for line in running[0].response if line.strip()))
-    assert first["progress"]["done"] == 0
-    children = set(multiprocessing.active_children()) - before
-    assert max(os.getpriority(os.PRIO_PROCESS, child.pid) for child in children) == 19
-    assert client.post("/upload/fit").status_code == 503
-    assert client.get("/live/td").status_code == 200
-    for response in running:
-        response.close()
+    with client.post("/upload/fit?trials=400") as running:
+        first = json.loads(next(line for line in running.response if line.strip()))
+        assert first["progress"]["done"] == 0
+        [child] = set(multiprocessing.active_children()) - before
+        assert os.getpriority(os.PRIO_PROCESS, child.pid) == 19
     assert set(multiprocessing.active_children()) == before
-    with client.post("/upload/fit") as again:
-        assert again.status_code == 200
+
+
+def admitted(door, job, is_fit=False):
+    with Flask(__name__).test_request_context(method="POST"):
+        return door.answer(lambda: (job, is_fit))
+
+
+def test_fits_wait_their_turn_and_leave_room_to_open_a_file(monkeypatch):
+    monkeypatch.setattr(isolation, "stream", lambda job, *_: iter([job, job]))
+    door = admission.Admission(Budget(800e6))
+    first, second, third = (admitted(door, b"fit", is_fit=True) for _ in range(3))
+    assert [next(each.response) for each in (first, second, third)] == [b"fit", b"fit", b"\n"]
+    assert next(admitted(door, b"read").response) == b"read"
+    first.close()
+    assert next(third.response) == b"fit"
 
 
 def lines(job, seconds):
-    return [json.loads(line) for line in isolation.stream(job, seconds) if line.strip()]
+    return [json.loads(line) for line in isolation.stream(job, seconds, 1e9) if line.strip()]
 
 
 def test_a_slow_job_is_stopped():
@@ -187,13 +200,32 @@ def test_a_slow_job_is_stopped():
     assert "took over" in last["error"]
 
 
-def hoard(report):
-    return {"size": np.empty(2 * isolation.MOST_MEMORY, np.uint8).size}
+def hoard(size, report):
+    return {"size": np.empty(size, np.uint8).size}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_a_job_cannot_fill_the_memory():
-    assert "too much memory" in lines(hoard, 120)[-1]["error"]
+def test_a_job_gets_more_memory_if_it_needs_it_but_cannot_fill_the_servers():
+    def answer(size):
+        return json.loads(admitted(admission.Admission(Budget(1e9)), partial(hoard, size)).data)
+
+    assert answer(600_000_000) == {"result": {"size": 600_000_000}}
+    assert "too much memory" in answer(800_000_000)["error"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "said"), [(signal.SIGKILL, "stopped early"), (signal.SIGSTOP, "took over")]
+)
+def test_a_child_that_dies_or_hangs_before_it_has_its_file_is_given_up(monkeypatch, sent, said):
+    def unwell():
+        before, child = set(multiprocessing.active_children()), processes.Child()
+        [process] = set(multiprocessing.active_children()) - before
+        os.kill(process.pid, sent)
+        return child
+
+    monkeypatch.setattr(isolation, "Child", unwell)
+    [last] = lines(partial(hoard, bytes(5_000_000)), 2)
+    assert said in last["error"]
 
 
 def test_an_unforeseen_failure_quotes_nothing(capfd):

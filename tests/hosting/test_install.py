@@ -1,9 +1,12 @@
 """The installed package serves the page from any folder."""
 
+import json
 import re
 import site
 import subprocess
 import sys
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -58,3 +61,8 @@ cli.main(["serve", "--port", "{port}"])
     with servers.running([sys.executable, "-c", code], port) as server:
         assert urlopen(f"{server.url}/healthz").headers["Server"] == "waitress"
         assert_serves(server.url)
+        with ExitStack() as hall:
+            for _ in range(100 * 6):
+                phone = hall.enter_context(closing(HTTPConnection("127.0.0.1", port, timeout=30)))
+                phone.request("GET", "/healthz")
+                assert json.load(phone.getresponse())["status"] == "ok"

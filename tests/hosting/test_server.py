@@ -4,34 +4,23 @@ import resource
 import shutil
 import signal
 import socket
-import subprocess
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from urllib.parse import quote
+from urllib.request import urlopen
 
+import psutil
 import redis
 from flask import Flask
 
 from dopascope_app import course, query
+from dopascope_app.background import RUN_MEMORY
 from dopascope_app.cache import ResponseCache
 from dopascope_app.settings import Settings
 from tests.support import queries, servers
-
-
-def get(url):
-    try:
-        with urlopen(Request(url, headers={"Accept-Encoding": "gzip"}), timeout=120) as response:
-            return response.status, response.read()
-    except HTTPError as error:
-        return error.code, error.read()
-
-
-def children(pid):
-    listed = subprocess.run(["ps", "-o", "pid=", "--ppid", str(pid)], capture_output=True)
-    return [int(child) for child in listed.stdout.split()]
+from tests.support.servers import get
 
 
 def test_the_server_stays_on_loopback_unless_told_otherwise(monkeypatch):
@@ -48,8 +37,8 @@ def test_the_cache_is_bounded_in_bytes():
             cache.fetch(f"{size}/{number}", lambda size=size: bytes(size))
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert kept < 110e6
-    assert cache.fetch("250000/299", lambda: b"made again") == bytes(250_000)
+    assert kept < 70e6
+    assert cache.fetch("8000000/11", lambda: b"made again") == bytes(8_000_000)
 
 
 def test_requests_for_one_response_share_the_work():
@@ -106,9 +95,8 @@ def test_sliders_are_served_while_large_runs_wait():
     with servers.dopascope(workers=1) as server, ThreadPoolExecutor(8) as visitors:
         large = f"{server.url}/live/td?trials=19000&seed="
         assert get(f"{large}99")[0] == 200
-        (worker,) = children(server.pid)
-        helpers = children(worker)
-        assert 19 in [os.getpriority(os.PRIO_PROCESS, pid) for pid in helpers]
+        helpers = servers.aside(server)
+        assert helpers
         # A stopped helper stands for a run that takes as long as it likes.
         for pid in helpers:
             os.kill(pid, signal.SIGSTOP)
@@ -122,18 +110,23 @@ def test_sliders_are_served_while_large_runs_wait():
         assert [job.result()[0] for job in waiting].count(200) >= 4
 
 
-def test_the_largest_runs_fit_a_memory_cap_and_larger_ones_are_refused():
+def test_the_largest_runs_fit_their_share_of_memory_and_larger_ones_are_refused():
     with servers.dopascope(workers=1) as server:
-        assert get(f"{server.url}/healthz")[0] == 200
-        (worker,) = children(server.pid)
-        resource.prlimit(worker, resource.RLIMIT_DATA, (1_500_000_000,) * 2)
+        assert get(f"{server.url}/live/td?trials=19000")[0] == 200
+        (helper,) = servers.aside(server)
+        at_rest = psutil.Process(helper).memory_info().data
+        resource.prlimit(helper, resource.RLIMIT_DATA, (at_rest + int(RUN_MEMORY),) * 2)
+        rats = "runs=1000000&trials=1&learn_policy=true"
+        assert get(f"{server.url}/live/maze?{rats}&pin={quote(rats + '&seed=1')}")[0] == 200
         for lesson in course.load().values():
             for key in {limit.keys[0] for limit in lesson.limits}:
                 values = queries.largest(lesson, key)
-                assert get(f"{server.url}/live/{lesson.slug}?{query.write(values)}")[0] == 200
+                pinned = query.write(values | {"pin": query.write(values)})
+                assert get(f"{server.url}/live/{lesson.slug}?{pinned}")[0] == 200, pinned
                 beyond = queries.grown(lesson, values, key, 10_000)
                 if not queries.valid(lesson, beyond):
                     assert get(f"{server.url}/api/{lesson.slug}?{query.write(beyond)}")[0] == 400
+        assert servers.aside(server) == [helper]
 
 
 def test_a_hosts_theory_reaches_the_page_and_every_extra_worker(tmp_path):
@@ -150,6 +143,5 @@ def test_a_hosts_theory_reaches_the_page_and_every_extra_worker(tmp_path):
         with urlopen(f"{server.url}/api/{link}") as response:
             assert json.load(response)["groups"][0]["weights"]["A"][-1] == 0.25
         assert get(f"{server.url}/live/{link}")[0] == 200
-        (worker,) = children(server.pid)
-        assert children(worker), "the large run was not sent aside"
+        assert servers.aside(server), "the large run was not sent aside"
         assert get(f"{server.url}/api/conditioning?theories={file}")[0] == 400

@@ -23,7 +23,9 @@ def main_sliders(lesson, values):
     return [
         key
         for key in keys
-        if key in fields and declaration(fields[key])["slider"] and words.applies(fields[key], params)
+        if key in fields
+        and declaration(fields[key])["slider"]
+        and words.applies(fields[key], params)
     ]
 
 

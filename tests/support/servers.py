@@ -1,5 +1,7 @@
 """Real servers on loopback, for tests and benchmarks."""
 
+import io
+import json
 import os
 import signal
 import socket
@@ -8,6 +10,12 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import psutil
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 DOPASCOPE = Path(sys.executable).with_name("dopascope")
 
@@ -51,3 +59,40 @@ def dopascope(port=None, workers=2, program=DOPASCOPE, cwd=None, variables=None,
     named = {f"DOPASCOPE_{name.upper()}": str(value) for name, value in settings.items()}
     command = [program, "serve", "--port", port, "--workers", workers]
     return running(command, port, env=os.environ | named | (variables or {}), cwd=cwd)
+
+
+def get(url, **request):
+    """The status and the body, whatever the status."""
+    request["headers"] = {"Accept-Encoding": "gzip", **request.get("headers", {})}
+    try:
+        with urlopen(Request(url, **request), timeout=300) as response:
+            return response.status, response.read()
+    except HTTPError as error:
+        return error.code, error.read()
+
+
+def upload(url, content, name="mouse.csv", **fields):
+    """The status, and the last line of the answer."""
+    boundary, body = encode_multipart({"file": FileStorage(io.BytesIO(content), name), **fields})
+    form = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+    status, answer = get(url, data=body, headers=form)
+    return status, json.loads(answer.strip().splitlines()[-1]) if status != 502 else None
+
+
+def family(server):
+    master = psutil.Process(server.pid)
+    return [master, *master.children(recursive=True)]
+
+
+def aside(server):
+    """The ids of its low-priority processes."""
+    return [process.pid for process in family(server) if process.nice() == 19]
+
+
+def megabytes(server):
+    """The memory of all its processes, with each shared page counted once."""
+    total = 0
+    for process in family(server):
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total / 1e6

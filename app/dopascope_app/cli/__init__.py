@@ -1,5 +1,8 @@
 """The `dopascope` command."""
 
+import io
+import sys
+
 import click
 
 from dopascope_app.cli import fit, inspect, run, serve, study, sweep
@@ -16,5 +19,8 @@ def main(context: click.Context) -> None:
 
     With no command, serve the dashboard and open it in a browser.
     """
+    # Windows would write redirected output in a code page that has no δ.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if context.invoked_subcommand is None:
         context.invoke(serve.serve, open_browser=True)

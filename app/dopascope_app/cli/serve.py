@@ -5,18 +5,13 @@ import socket
 import sys
 import threading
 import webbrowser
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from dopascope_app.cli.errors import BadInput
-
-if TYPE_CHECKING:
-    from flask import Flask
-
-# A phone that downloads slowly holds one of gunicorn's threads. They start only as needed.
-_THREADS, _CONNECTIONS = 400, 2000
 
 
 @click.command()
@@ -34,9 +29,10 @@ def serve(open_browser: bool, **options: Any) -> None:
     """Serve the dashboard. Options override the DOPASCOPE_* environment variables."""
     from pydantic import ValidationError
 
+    from dopascope_app import processes
+    from dopascope_app.cli import http_servers
     from dopascope_app.server import create_app
     from dopascope_app.settings import Settings, SetupError
-    from dopascope_app.uploads.jobs import MOST_BYTES
 
     try:
         settings = Settings(**{key: value for key, value in options.items() if value is not None})
@@ -62,26 +58,19 @@ def serve(open_browser: bool, **options: Any) -> None:
     _rehearse()
     # The collector need not walk the libraries again, and forked workers keep sharing them.
     gc.freeze()
+    if sys.platform == "linux":
+        processes.start_launcher(_import_readers)
     if sys.platform == "win32":
-        import waitress
-
-        # Larger bodies would be spooled to disk, and an upload must not be.
-        in_memory = {"inbuf_overflow": 2 * MOST_BYTES, "outbuf_overflow": 2 * MOST_BYTES}
-        announce()
-        waitress.serve(
-            app,
-            listen=f"{host}:{settings.port}",
-            threads=16,
-            connection_limit=500,
-            **in_memory,
-        )
+        http_servers.waitress(app, f"{host}:{settings.port}", announce)
     else:
-        _gunicorn(
-            app,
-            bind=f"{host}:{settings.port}",
-            workers=settings.workers,
-            when_ready=lambda _: announce(),
-        )
+        http_servers.gunicorn(app, f"{host}:{settings.port}", settings.workers, announce)
+
+
+def _import_readers() -> None:
+    """What only uploads need, once for all their jobs."""
+    for library in ("pandas", "h5py", "openpyxl", "scipy.io", "scipy.stats"):
+        import_module(library)
+    gc.freeze()
 
 
 def _rehearse() -> None:
@@ -100,37 +89,3 @@ def _require_free(host: str, port: int) -> None:
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         raise BadInput(f"cannot listen on {host}, port {port}: {error.strerror}") from None
-
-
-def _gunicorn(app: "Flask", **options: Any) -> None:
-    import resource
-
-    from gunicorn.app.base import BaseApplication
-
-    # The usual 256 or 1,024 open files are fewer than a full hall's connections.
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 2 * _CONNECTIONS if hard == resource.RLIM_INFINITY else min(2 * _CONNECTIONS, hard)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-    options |= {
-        "worker_class": "gthread",
-        "threads": _THREADS,
-        "worker_connections": _CONNECTIONS,
-        "keepalive": 30,
-        # Linux then deals connections out evenly. Otherwise one worker can take a whole burst.
-        "reuse_port": sys.platform == "linux",
-        "graceful_timeout": 5,
-        # A link with a design and a pin is longer than the default 4,094 bytes.
-        "limit_request_line": 8190,
-        "control_socket_disable": True,
-        "loglevel": "warning",
-    }
-
-    class Application(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for key, value in options.items():
-                self.cfg.set(key, value)
-
-        def load(self) -> "Flask":
-            return app
-
-    Application().run()

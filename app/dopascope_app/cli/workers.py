@@ -24,7 +24,7 @@ def processes(jobs: int) -> AbstractContextManager[Executor | None]:
     """None for one job, which this process does itself."""
     from concurrent.futures import ProcessPoolExecutor
 
-    from dopascope_app.background import CONTEXT, tune_process
+    from dopascope_app.processes import CONTEXT, tune_process
 
     tune_process()
     return ProcessPoolExecutor(jobs, CONTEXT, tune_process) if jobs > 1 else nullcontext()

@@ -6,86 +6,96 @@ that held the recording goes back to the system.
 
 import logging
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 from dopascope.parameters import ParameterError
 from dopascope.recordings import AmbiguityError
-from dopascope_app.background import CONTEXT, step_aside
 from dopascope_app.exports import to_json
+from dopascope_app.processes import Child
 
 Message = dict[str, Any]
 # A job takes a function that reports its progress, and returns its result.
 Job = Callable[[Callable[[Message], None]], Message]
 
 # Only a write shows that the visitor has gone.
-_HEARTBEAT_SECONDS = 0.5
-# Several times what the largest allowed file needs.
-MOST_MEMORY = 2 * 10**9
+HEARTBEAT, HEARTBEAT_SECONDS = b"\n", 0.5
 _log = logging.getLogger(__name__)
 
 
-def stream(job: Job, most_seconds: float) -> Generator[bytes]:
+def _line(message: Message) -> bytes:
+    return to_json(message) + b"\n"
+
+
+def error(text: str) -> bytes:
+    return _line({"error": text})
+
+
+_TOO_LARGE = error("This file needs too much memory. Use the command line for it.")
+_STOPPED = error("The work on this file stopped early. It may be damaged.")
+# Some libraries end their process when they get no memory.
+MAY_NEED_MORE_MEMORY = (_TOO_LARGE, _STOPPED)
+
+
+def stream(job: Job, most_seconds: float, most_memory: float) -> Generator[bytes]:
     """Lines of JSON: any `progress`, then a `result` or an `error`. Closing this ends the job."""
-    receiving, sending = CONTEXT.Pipe(duplex=False)
-    process = CONTEXT.Process(target=_work, args=(job, sending), daemon=True)
-    deadline = time.monotonic() + most_seconds
-    with receiving:
-        with sending:
-            process.start()
+    with closing(Child()) as child:
+        connection, deadline = child.connection, time.monotonic() + most_seconds
+        # A timer, since a child that never takes its job would keep this thread from looking.
+        timer = threading.Timer(most_seconds, child.kill)
+        timer.daemon = True
+        timer.start()
         try:
-            while time.monotonic() < deadline:
-                line = receiving.recv_bytes() if receiving.poll(_HEARTBEAT_SECONDS) else b"\n"
-                if not line:
-                    return
+            connection.send(partial(_work, job, most_memory))
+            while (
+                line := connection.recv_bytes() if connection.poll(HEARTBEAT_SECONDS) else HEARTBEAT
+            ):
                 yield line
-            late = f"This took over {most_seconds:g} s. Raise time_step, or use the command line."
-            yield _line({"error": late})
         except (EOFError, OSError):
-            yield _line({"error": "The work on this file stopped early. It may be damaged."})
+            slow = f"This took over {most_seconds:g} s. Raise time_step, or use the command line."
+            yield error(slow) if time.monotonic() >= deadline else _STOPPED
         finally:
-            process.kill()
-            process.join()
+            timer.cancel()
+            timer.join()
 
 
-def _work(job: Job, sending: Connection) -> None:
-    step_aside()
-    _confine()
+def _work(job: Job, most_memory: float, sending: Connection) -> None:
+    _confine(most_memory)
     # Libraries quote a file's content in their warnings, which would reach the server's log.
     warnings.simplefilter("ignore")
     logging.disable(logging.ERROR)
-    last: Message
     try:
-        last = {"result": job(lambda progress: sending.send_bytes(_line({"progress": progress})))}
-    except AmbiguityError as error:
-        last = {"question": {"key": error.key, "text": error.question, "answers": error.answers}}
-    except ParameterError as error:
-        last = {"error": str(error), "key": error.key}
+        result = job(lambda progress: sending.send_bytes(_line({"progress": progress})))
+        last = _line({"result": result})
+    except AmbiguityError as asked:
+        question = {"key": asked.key, "text": asked.question, "answers": asked.answers}
+        last = _line({"question": question})
+    except ParameterError as mistake:
+        last = _line({"error": str(mistake), "key": mistake.key})
     except MemoryError:
-        last = {"error": "This file needs too much memory. Use the command line for it."}
-    except Exception as error:  # A traceback could quote the file too.
-        _log.critical("Work on an upload failed with %s", type(error).__name__)
-        last = {"error": f"This file could not be used ({type(error).__name__})."}
-    sending.send_bytes(_line(last))
+        last = _TOO_LARGE
+    except Exception as failure:  # A traceback could quote the file too.
+        _log.critical("Work on an upload failed with %s", type(failure).__name__)
+        last = error(f"This file could not be used ({type(failure).__name__}).")
+    sending.send_bytes(last)
     sending.send_bytes(b"")
 
 
-def _confine() -> None:
+def _confine(most_memory: float) -> None:
     """A crash may not dump the file to disk, and no way of packing it may fill the memory."""
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         # Counted from here, since what the libraries have reserved grows with the host's cores.
-        reserved = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        current, hard = resource.getrlimit(resource.RLIMIT_AS)
+        reserved = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        current, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if current == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_AS, (reserved + MOST_MEMORY, hard))
-
-
-def _line(message: Message) -> bytes:
-    return to_json(message) + b"\n"
+            resource.setrlimit(resource.RLIMIT_DATA, (reserved + int(most_memory), hard))

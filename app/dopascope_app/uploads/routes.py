@@ -1,13 +1,12 @@
 """Requests that carry a visitor's recording. None of it reaches a disk, a cache or a log."""
 
 import io
-import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from flask import Blueprint, Response, abort, jsonify, request
+from flask import Blueprint, Response, jsonify, request
 from werkzeug.datastructures import FileStorage
 from werkzeug.formparser import parse_form_data
 
@@ -16,26 +15,23 @@ from dopascope.files import Recipe
 from dopascope.parameters import ParameterError
 from dopascope.recordings import Parameters, Recording
 from dopascope_app import live, query
-from dopascope_app.background import Background, Busy
+from dopascope_app.background import Background
 from dopascope_app.lesson import AnyLesson
 from dopascope_app.lessons.recordings import LESSON, limits
 from dopascope_app.lessons.sweep import with_sweep
 from dopascope_app.routes.data import query_values
 from dopascope_app.routes.responses import compress, refuse, send
 from dopascope_app.uploads import isolation, jobs
+from dopascope_app.uploads.admission import MOST_BODY, Admission
 from dopascope_app.uploads.packs import MOST_PACK_BYTES, unpack
 from dopascope_app.uploads.shelf import Shelf, without_known
 
-# For each server worker. Fits have their own places, so that they cannot keep a file from opening.
-MOST_READS, MOST_FITS = 2, 2
-READ_SECONDS, FIT_SECONDS = 120, 600
-_FORM_OVERHEAD = 100_000
+_MOST_RECIPE_BYTES = 100_000
 
 
 def blueprint(background: Background) -> Blueprint:
     routes = Blueprint("uploads", __name__, url_prefix="/upload")
-    reads, fits = threading.Semaphore(MOST_READS), threading.Semaphore(MOST_FITS)
-    shelf = Shelf()
+    admission, shelf = Admission(background.memory), Shelf()
 
     def parameters() -> Parameters:
         """The example's limits are not a file's; each job checks its own."""
@@ -44,37 +40,33 @@ def blueprint(background: Background) -> Blueprint:
     @routes.post("/read")
     def read() -> Response:
         model = parameters().without_example()
-        return _isolated(
-            reads, READ_SECONDS, lambda upload: partial(jobs.read, _needed(upload), model)
-        )
+        return admission.answer(lambda: (partial(jobs.read, _needed(), model), False))
 
     @routes.post("/fit")
     def fit() -> Response:
         params = parameters()
 
-        def job(upload: jobs.Upload | None) -> isolation.Job:
-            if upload is None:
+        def read_job() -> tuple[isolation.Job, bool]:
+            if (upload := _upload()) is None:
                 query.within_limits(LESSON, params)
-            return partial(jobs.fit, upload, params)
+            return partial(jobs.fit, upload, params), True
 
-        return _isolated(fits, FIT_SECONDS, job)
+        return admission.answer(read_job)
 
     @routes.post("/export/<int:subject>/<any(json, csv, py):form>")
     def export(subject: int, form: str) -> Response:
         params = parameters().without_example()
-        return _isolated(
-            reads,
-            READ_SECONDS,
-            lambda upload: partial(jobs.export, _needed(upload), params, subject, form),
+        return admission.answer(
+            lambda: (partial(jobs.export, _needed(), params, subject, form), False)
         )
 
     @routes.post("/sort")
     def sort() -> Response:
-        return _isolated(reads, READ_SECONDS, lambda upload: partial(jobs.sort, _needed(upload)))
+        return admission.answer(lambda: (partial(jobs.sort, _needed()), False))
 
     @routes.post("/recipe")
     def recipe() -> Response:
-        request.max_content_length = _FORM_OVERHEAD
+        request.max_content_length = _MOST_RECIPE_BYTES
         saved = Recipe.from_toml(request.get_data(as_text=True))
         return jsonify(query.spell_all(saved.model_dump(exclude_defaults=True)))
 
@@ -137,40 +129,12 @@ def _lesson(subject: Recording) -> AnyLesson:
     return with_sweep(replace(LESSON, simulate=simulate, limits=limits.subject_limits(subject)))
 
 
-def _isolated(
-    places: threading.Semaphore,
-    seconds: float,
-    make_job: Callable[[jobs.Upload | None], isolation.Job],
-) -> Response:
-    """A place is taken before the body is read, which bounds the memory that uploads hold."""
-    if (request.content_length or 0) > jobs.MOST_BYTES + _FORM_OVERHEAD:
-        abort(413, too_large())
-    if not places.acquire(blocking=False):
-        raise Busy
-    try:
-        lines = isolation.stream(make_job(_upload()), seconds)
-    except BaseException:
-        places.release()
-        raise
-    # The header keeps nginx from holding progress back, or spooling the result to its disk.
-    response = Response(lines, mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
-    response.call_on_close(places.release)
-    return response
-
-
-def too_large() -> str:
-    return (
-        f"Files may hold {jobs.MOST_BYTES / 1e6:g} MB together. "
-        "Save a smaller part, or use the command line, which has no limit."
-    )
-
-
 def _upload() -> jobs.Upload | None:
     # Flask's own parser would move any file above 500 kB to a temporary file.
     _, form, files = parse_form_data(
         request.environ,
         stream_factory=lambda *_, **__: io.BytesIO(),
-        max_content_length=jobs.MOST_BYTES + _FORM_OVERHEAD,
+        max_content_length=MOST_BODY,
         max_form_memory_size=500_000,
         max_form_parts=100,
     )
@@ -186,7 +150,7 @@ def _content(part: FileStorage) -> tuple[str, bytes]:
         return part.filename or "", part.read()
 
 
-def _needed(upload: jobs.Upload | None) -> jobs.Upload:
-    if upload is None:
+def _needed() -> jobs.Upload:
+    if (upload := _upload()) is None:
         raise ParameterError("file", "is missing from the request")
     return upload

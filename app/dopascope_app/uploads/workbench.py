@@ -9,7 +9,7 @@ from dopascope.parameters import declaration
 from dopascope_app.exports import to_json
 from dopascope_app.pages.controls import attributes
 from dopascope_app.uploads import jobs
-from dopascope_app.uploads.routes import too_large
+from dopascope_app.uploads.admission import TOO_LARGE
 
 
 def build() -> Component:
@@ -17,7 +17,7 @@ def build() -> Component:
     settings = {
         "accept": ",".join(SUFFIXES),
         "mostBytes": jobs.MOST_BYTES,
-        "tooLarge": too_large(),
+        "tooLarge": TOO_LARGE,
         "exampleKeys": jobs.EXAMPLE_KEYS,
         "fittedKeys": jobs.FITTED_KEYS,
         "roles": ROLES,
