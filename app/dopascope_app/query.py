@@ -23,6 +23,7 @@ _TRACKING = (
 )
 # 1,000 could be one or a thousand, and is left to be refused.
 _DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d*,\d+(e[-+]?\d+)?")
+_AMPERSANDS = re.compile("^(amp;)+")
 _MOST_NAMED = 3
 
 
@@ -91,7 +92,7 @@ def without_tracking(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def untracked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Slides and course pages also hand a link on with `&amp;` for each `&`."""
-    named = ((re.sub("^(amp;)+", "", key), value) for key, value in pairs)
+    named = ((_AMPERSANDS.sub("", key), value) for key, value in pairs)
     return [(key, value) for key, value in named if not key.startswith(_TRACKING)]
 
 

@@ -8,12 +8,14 @@ The two rules return the change for the state just left. A table adds it to that
 with features x(s), such as place cells, each weight gains the change times its own feature.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 
 from dopascope.arrays import Floats
+from dopascope.compiled import compilable
 from dopascope.parameters import parameter
 
 Number = Floats | float
@@ -22,6 +24,7 @@ Amount = TypeVar("Amount", Floats, float)
 Action = Any
 
 
+@compilable
 def softmax(action_value: Floats, inverse_temperature: Number) -> Floats:
     """P(a) = exp(β m_a) / Σ exp(β m_a'), for m as [action, ...]. It cannot overflow.
 
@@ -36,6 +39,7 @@ def softmax(action_value: Floats, inverse_temperature: Number) -> Floats:
     return odds
 
 
+@compilable
 def choose(probability: Floats, uniform: Number) -> Action:
     """The first action whose cumulative probability exceeds the animal's number from [0, 1).
 
@@ -50,22 +54,17 @@ def choose(probability: Floats, uniform: Number) -> Action:
     return action
 
 
-def tipping_point(uniform: Floats, inverse_temperature: float) -> Floats:
-    """The lead m₁ − m₀ from which `choose` takes the second of two actions: the softmax, inverted.
+@compilable
+def softmax_of_two(own_value: float, other_value: float, inverse_temperature: float) -> float:
+    """P(a) where there is one other action, for compiled code: it needs no array.
 
-    It does not depend on m, so a learner can find it for all its choices before the first.
-
-    >>> tipping_point(np.array([0.5]), 1)
-    array([0.])
+    >>> softmax_of_two(1.0, 1.0, 50)
+    0.5
     """
-    with np.errstate(all="ignore"):
-        lead = 1 / uniform
-        lead -= 1
-        np.log(lead, out=lead)
-        lead /= inverse_temperature
-    return lead
+    return 1 / (1 + math.exp(inverse_temperature * (other_value - own_value)))
 
 
+@compilable
 def td_error(
     reward: Amount, value: Amount, next_value: Amount | float, discount: Amount | float
 ) -> Amount:
@@ -73,11 +72,13 @@ def td_error(
     return reward + discount * next_value - value
 
 
+@compilable
 def critic_change(delta: Amount, learning_rate: Amount | float) -> Amount:
     """Δv(s) = ε δ."""
     return learning_rate * delta
 
 
+@compilable
 def actor_change(
     probability: Floats, action: Action, delta: Number, learning_rate: Number
 ) -> Floats:

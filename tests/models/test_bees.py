@@ -98,8 +98,8 @@ def test_coin_tossing_bees_learn_each_mean_at_half_the_rate():
 @pytest.mark.parametrize("actor", ["indirect", "direct"])
 def test_rich_flowers_and_a_firm_choice_stay_finite(actor):
     params = Parameters(actor=actor, inverse_temperature=50, blue_nectar=100, yellow_nectar=200)
-    probability = simulate(params).choices.probability(50)
-    assert_allclose(probability.sum(axis=0), 1, rtol=1e-15)
+    probability = simulate(params).choices.p_second
+    assert ((probability >= 0) & (probability <= 1)).all()
 
 
 @settings(max_examples=40)

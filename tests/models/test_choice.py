@@ -29,11 +29,9 @@ def test_each_action_gets_its_share_of_the_numbers(shares):
 
 
 @given(seeds, st.floats(0, 1000))
-def test_the_tipping_point_makes_the_softmaxs_choices(seed, beta):
-    rng = np.random.default_rng(seed)
-    m, numbers = rng.normal(size=(2, 200)), rng.random(200)
-    second = m[1] - m[0] >= choice.tipping_point(numbers, beta)
-    assert_array_equal(second, choice.choose(choice.softmax(m, beta), numbers))
+def test_the_softmax_of_two_is_the_softmax(seed, beta):
+    m = np.random.default_rng(seed).uniform(-0.3, 0.3, 2)
+    assert_allclose(choice.softmax_of_two(*m, beta), choice.softmax(m, beta)[0], rtol=1e-12)
 
 
 def test_the_actors_mean_change_is_the_gradient_of_the_mean_reward():

@@ -4,35 +4,26 @@ Both take `reward` [choice, action, ...], what each action would pay, and `unifo
 the numbers that decide the choices. The trailing axes are animals.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dopascope import choice
 from dopascope.arrays import Bools, Floats
+from dopascope.compiled import compiled
 
 
 class Choices(NamedTuple):
     action_value: Floats  # [choice + 1, action, ...]: m at the start and after each choice
     second: Bools  # [choice, ...]: whether the second action was taken
-
-    def probability(self, inverse_temperature: float) -> Floats:
-        """P(a) as each choice was made, as [action, choice, ...]."""
-        return choice.softmax(self.action_value[:-1].swapaxes(0, 1), inverse_temperature)
+    p_second: Floats  # [choice, ...]: its probability
 
 
 def indirect_actor(
     reward: Floats, uniform: Floats, learning_rate: float, inverse_temperature: float
 ) -> Choices:
     """m_a ← m_a + ε (r − m_a) for the chosen action only: a critic for each action."""
-    history = np.zeros((len(reward) + 1, *reward.shape[1:]))
-    second = np.empty((len(reward), *reward.shape[2:]), dtype=np.bool_)
-    tipping = choice.tipping_point(uniform, inverse_temperature)
-    rates = learning_rate * np.eye(2)  # [action, action taken]
-    for m, after, r, tip, taken in zip(history, history[1:], reward, tipping, second, strict=False):
-        np.greater_equal(m[1] - m[0], tip, out=taken)
-        np.add(m, choice.critic_change(r - m, rates.take(taken, 1)), out=after)
-    return Choices(history, second)
+    return _choices(reward, uniform, learning_rate, inverse_temperature, False, 0.0)
 
 
 def direct_actor(
@@ -43,11 +34,40 @@ def direct_actor(
     reward_baseline: float,
 ) -> Choices:
     """m_a' ← m_a' + ε (1[a' = a] − P(a')) (r − r̄) for both actions a'."""
-    history = np.zeros((len(reward) + 1, *reward.shape[1:]))
-    second = np.empty(uniform.shape, dtype=np.bool_)
-    for step, (m, after, r) in enumerate(zip(history, history[1:], reward, strict=False)):
-        probability = choice.softmax(m, inverse_temperature)
-        second[step] = action = choice.choose(probability, uniform[step])
-        delta = np.where(second[step], r[1], r[0]) - reward_baseline
-        np.add(m, choice.actor_change(probability, action, delta, learning_rate), out=after)
-    return Choices(history, second)
+    return _choices(reward, uniform, learning_rate, inverse_temperature, True, reward_baseline)
+
+
+def _choices(
+    reward: Floats, uniform: Floats, rate: float, beta: float, direct: bool, baseline: float
+) -> Choices:
+    count, _, *animals = reward.shape
+    numbers = np.array(np.broadcast_to(uniform, (count, *animals)), order="C").reshape(count, -1)
+    pays = np.ascontiguousarray(reward, np.float64).reshape(count, 2, -1)
+    parts = _forage(pays, numbers, float(rate), float(beta), direct, float(baseline))
+    return Choices(*(part.reshape(*part.shape[:-1], *animals) for part in parts))
+
+
+@compiled
+def _forage(
+    reward: Floats, uniform: Floats, rate: float, beta: float, direct: bool, baseline: float
+) -> tuple[Any, Any, Any]:
+    count, animals = uniform.shape
+    m = np.zeros((count + 1, 2, animals))
+    second, p_second = np.empty(uniform.shape, np.bool_), np.empty(uniform.shape)
+    for step in range(count):
+        for animal in range(animals):
+            p_second[step, animal] = choice.softmax_of_two(
+                m[step, 1, animal], m[step, 0, animal], beta
+            )
+        for animal in range(animals):
+            p = p_second[step, animal]
+            second[step, animal] = action = int(1 - p <= uniform[step, animal])
+            r = reward[step, action, animal]
+            m[step + 1, 0, animal], m[step + 1, 1, animal] = m[step, 0, animal], m[step, 1, animal]
+            if direct:
+                change = rate * (action - p) * (r - baseline)
+                m[step + 1, 0, animal] -= change
+                m[step + 1, 1, animal] += change
+            else:
+                m[step + 1, action, animal] += rate * (r - m[step, action, animal])
+    return m, second, p_second

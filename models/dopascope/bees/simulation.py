@@ -34,7 +34,7 @@ class Run(LessonRun):
     @cached_property
     def p_yellow(self) -> Spread:
         """The probability of yellow as each visit is chosen."""
-        return spread(self.choices.probability(self.params.inverse_temperature)[YELLOW])
+        return spread(self.choices.p_second)
 
     @cached_property
     def action_value(self) -> Spread:

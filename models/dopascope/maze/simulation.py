@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from dopascope import choice
 from dopascope.arrays import Floats, Ints
+from dopascope.compiled import compiled
 from dopascope.maze import closed_form
 from dopascope.maze.protocol import ACTIONS, JUNCTIONS, LEFT, A, B, C, Parameters
 from dopascope.population import Spread, columns, nested, spread, uniforms
@@ -107,44 +107,58 @@ class Run(LessonRun):
 def simulate(params: Parameters) -> Run:
     """Let `runs` rats each run the maze `trials` times.
 
-    No junction is met twice in a trial, so neither move reads what the other has changed, and a
-    trial is one update of all three junctions, with δ = 0 at the one that the rat did not reach.
-
     >>> run = simulate(Parameters(start_values="exact"))
     >>> abs(float(run.moves.delta[0]))
     0.75
     """
-    rate, beta = params.learning_rate, params.inverse_temperature
     uniform = uniforms(params.seed, (params.trials, 2), params.runs)
     value = np.zeros((params.trials + 1, len(JUNCTIONS), params.runs))
     if params.start_values == "exact":
         value[0] = closed_form.policy_value(params)[:, None]
     p_left = np.full_like(value, 0.5)
-    action_value = np.zeros((len(ACTIONS), *value.shape[1:]))
-    probability = choice.softmax(action_value, beta)
-    # One flat look-up is much faster than indexing by action and junction.
-    payoff, offset = params.reward().T.ravel(), len(ACTIONS) * np.array([[A], [B], [C]])
-    next_value = np.zeros_like(value[0])
-    by_junction = np.array([0, 1, 1])  # B and C share the second move's number
-    example_action = np.empty((params.trials, len(JUNCTIONS)), dtype=np.int64)
-    example_delta = np.empty(example_action.shape)
+    rates = params.learning_rate, params.inverse_temperature, params.discount
+    reward = np.array(params.reward(), np.float64, order="C")
+    action, delta = _run_trials(value, p_left, uniform, reward, *rates, params.learn_policy)
+    return Run(params, value, p_left, _moves(params, action, delta, value[..., 0], p_left[..., 0]))
 
-    for trial, (v, after) in enumerate(pairwise(value)):
-        action = choice.choose(probability, uniform[trial].take(by_junction, axis=0))
-        to_b = action[A] == LEFT
-        next_value[A] = np.where(to_b, v[B], v[C])
-        delta = choice.td_error(payoff.take(action + offset), v, next_value, params.discount)
-        delta[B] *= to_b
-        delta[C] *= ~to_b
-        np.add(v, choice.critic_change(delta, rate), out=after)
-        if params.learn_policy:
-            action_value += choice.actor_change(probability, action, delta, rate)
-            probability = choice.softmax(action_value, beta)
-            p_left[trial + 1] = probability[LEFT]
-        example_action[trial], example_delta[trial] = action[:, 0], delta[:, 0]
 
-    moves = _moves(params, example_action, example_delta, value[..., 0], p_left[..., 0])
-    return Run(params, value, p_left, moves)
+@compiled
+def _run_trials(
+    value: Floats,
+    p_left: Floats,
+    uniform: Floats,
+    reward: Floats,
+    rate: float,
+    beta: float,
+    discount: float,
+    learn_policy: bool,
+) -> tuple[Ints, Floats]:
+    """Fills in `value` and `p_left`. Returns the first rat's action and δ as [trial, junction]."""
+    trials, _, rats = uniform.shape
+    # What one action value gains the other loses, so m(left) stands for both.
+    m_left, place = np.zeros((3, rats)), np.empty(rats, np.int64)
+    first_action, first_delta = np.zeros((trials, 3), np.int64), np.zeros((trials, 3))
+    for trial in range(trials):
+        v, p = value[trial + 1], p_left[trial + 1]
+        for junction in range(3):
+            for rat in range(rats):
+                v[junction, rat] = value[trial, junction, rat]
+                p[junction, rat] = p_left[trial, junction, rat]
+        place[:] = A
+        for move in range(2):
+            for rat in range(rats):
+                here = place[rat]
+                action = int(p[here, rat] <= uniform[trial, move, rat])
+                place[rat] = B + action
+                next_value = v[place[rat], rat] if move == 0 else 0.0
+                delta = choice.td_error(reward[action, here], v[here, rat], next_value, discount)
+                v[here, rat] += choice.critic_change(delta, rate)
+                if learn_policy:
+                    m = m_left[here, rat] + rate * ((action == LEFT) - p[here, rat]) * delta
+                    m_left[here, rat], p[here, rat] = m, choice.softmax_of_two(m, -m, beta)
+                if rat == 0:
+                    first_action[trial, here], first_delta[trial, here] = action, delta
+    return first_action, first_delta
 
 
 def _moves(params: Parameters, action: Ints, delta: Floats, value: Floats, p_left: Floats) -> Moves:

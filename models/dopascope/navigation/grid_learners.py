@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from dopascope import choice
 from dopascope.arrays import Bools, Floats, Ints
-from dopascope.navigation.compiled import compilable, compiled
+from dopascope.compiled import compilable, compiled
 from dopascope.navigation.protocol import Parameters
 from dopascope.navigation.trials import Learning, Life, actor_critic_maps, learn
 

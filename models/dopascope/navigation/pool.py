@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dopascope.arrays import Floats
-from dopascope.navigation.compiled import compilable
+from dopascope.compiled import compilable
 
 Points = NDArray[np.complex128]
 

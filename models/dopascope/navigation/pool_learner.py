@@ -5,8 +5,8 @@ from numpy.random import Generator
 
 from dopascope import choice
 from dopascope.arrays import Floats
+from dopascope.compiled import compiled
 from dopascope.navigation import pool
-from dopascope.navigation.compiled import compiled
 from dopascope.navigation.protocol import Parameters
 from dopascope.navigation.trials import Learning, Life, actor_critic_maps, learn
 

@@ -1,7 +1,7 @@
 """The world, the learners' settings, and the trials that they are given."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import Literal, Self
 
@@ -38,6 +38,10 @@ def _platform(default: float, axis: str, towards: str) -> float:
         slider=(-PLATFORM_REACH, PLATFORM_REACH, 0.05),
         applies_when=_POOL,
     )
+
+
+# A grid keeps the paths that it has found, and most sliders leave it as it is.
+_grid = lru_cache(16)(Grid)
 
 
 class Parameters(ParameterSet):
@@ -224,7 +228,7 @@ class Parameters(ParameterSet):
         """The grid in each phase."""
         walls, start = frozenset(read_squares(self.walls)), read_square(self.start)
         goals = (getattr(self, key) for key in self.marked[1:])
-        return [Grid(self.size, walls, start, read_square(goal)) for goal in goals]
+        return [_grid(self.size, walls, start, read_square(goal)) for goal in goals]
 
     def platform(self, completed: int) -> complex:
         return complex(self.platform_x, self.platform_y) * (-1 if self.phase(completed) else 1)

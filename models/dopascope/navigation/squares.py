@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count, product
 from string import ascii_lowercase
 
@@ -11,6 +12,7 @@ LARGEST_GRID = 20
 Square = tuple[int, int]
 
 
+@lru_cache(LARGEST_GRID**2)
 def read_square(text: str) -> Square:
     """
     >>> read_square("c2")

@@ -1,8 +1,10 @@
 """What animals did in their trials: all of them in outline, and the first in full."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -45,14 +47,26 @@ def luck(seed: int, animal: int) -> np.random.Generator:
     return np.random.default_rng([seed, animal])
 
 
+@lru_cache(256)
+def _start_of_luck(seed: int, animal: int) -> Mapping[str, Any]:
+    return luck(seed, animal).bit_generator.state
+
+
 def learn(
     params: Parameters,
     live: Callable[[np.random.Generator], Life],
     maps: Callable[[Floats], tuple[Floats, Floats | None]],
 ) -> Learning:
     """Let each animal `live`. `maps` turns the first one's weights into its policy and value."""
-    *first, weights, log = live(luck(params.seed, 0))
-    others = (live(luck(params.seed, animal))[:2] for animal in range(1, params.runs))
+    # Numba takes longer to meet a new generator than to run an animal, so one is reset.
+    rng = np.random.default_rng(0)
+
+    def life(animal: int) -> Life:
+        rng.bit_generator.state = _start_of_luck(params.seed, animal)
+        return live(rng)
+
+    *first, weights, log = life(0)
+    others = (life(animal)[:2] for animal in range(1, params.runs))
     steps, reached = map(np.array, zip(first, *others, strict=True))
 
     def by_trial(columns: Floats) -> list[Floats]:

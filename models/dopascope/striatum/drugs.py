@@ -38,7 +38,7 @@ class DrugRun(LessonRun):
     @cached_property
     def p_frequent(self) -> Spread:
         """The probability of choosing the frequent symbol, as [trial, pair, drug]."""
-        return spread(self.choices.probability(self.params.inverse_temperature)[FREQUENT])
+        return spread(self.choices.p_second)
 
     @cached_property
     def chosen_value(self) -> Floats:
