@@ -150,10 +150,8 @@ def test_thousands_of_unknown_keys_are_not_tried_one_by_one(client, monkeypatch,
 
 def test_a_long_list_is_not_repeated_down_a_long_csv(client):
     omit = ",".join(map(str, range(1, 201)))
-    short, long = (
-        pd.read_csv(io.BytesIO(client.get(f"/api/td.csv?trials={trials}&omit={omit}").data))
-        for trials in (200, 1000)
-    )
+    sent = (client.get(f"/api/td.csv?trials={trials}&omit={omit}") for trials in (200, 1000))
+    short, long = (pd.read_csv(io.BytesIO(each.data), dtype={"omit": str}) for each in sent)
     assert set(short["omit"]) == {omit}
     assert long["omit"][0] == omit
     assert long["omit"][1:].isna().all()
