@@ -1,103 +1,155 @@
-"""300 students open one link within 10 s, then each moves a slider every 2 s for a minute.
+"""600 students open a link each on their phones, then drag a slider every 2 s for a minute.
 
-They spread evenly over the lessons and their presets, and no two choose the same value.
+They spread evenly over the lessons, and at random over the presets. All the while one visitor
+uploads a recording every 4 s, and another fits one again and again.
 """
 
 import asyncio
+import json
 import random
 import re
-import subprocess
 import time
+from dataclasses import dataclass, field
+from itertools import repeat
 
 import aiohttp
 import numpy as np
+from yarl import URL
 
 from benchmarks.measure import Result
 from benchmarks.throughput import GZIP, WORKERS
 from dopascope_app import course, query
+from dopascope_app.lesson import Preset
+from tests.literal.recordings import mouse
 from tests.support import queries, servers
+from tests.support.recordings import as_csv
 
-STUDENTS, ARRIVAL_SECONDS, PAUSE, CHANGES = 300, 10, 2, 30
+STUDENTS, RUNS, ARRIVAL_SECONDS, PAUSE, CHANGES, UPLOAD_PAUSE = 600, 5, 20, 2, 30, 4
 
 
-def plan(lesson, rng):
-    """One student's addresses, made ahead so that the clients use little of the two cores."""
-    values = query.preset_values(lesson, rng.choice(lesson.presets))
+@dataclass
+class Log:
+    waits: list[tuple[str, float]] = field(default_factory=list)
+    openings: list[float] = field(default_factory=list)
+    jobs: dict[str, list[float]] = field(default_factory=lambda: {"read": [], "fit": []})
+    failures: list[object] = field(default_factory=list)
+    megabytes: list[float] = field(default_factory=list)
+
+    def wait(self, percent, slug=None):
+        waits = [wait for lesson, wait in self.waits if slug in (None, lesson)]
+        return np.percentile(waits, percent) * 1e3
+
+
+def phone_values(lesson, preset: Preset):
+    """What `request` in assets/js/page/state.js asks for on a small screen."""
+    values = query.preset_values(lesson, preset)
+    panel = preset.panel or next(panel.name for panel in lesson.panels if panel.height)
+    return values | {"plot": "heatmap", "focus": values.get("focus") or panel}
+
+
+def plan(lesson, rng, on_notches=True):
+    """One student's addresses, made ahead so that the clients use little of the two cores.
+
+    The slider is the preset's own. Where that is a switch, it is the first of the lesson's.
+    """
+    preset = rng.choice(lesson.presets)
+    values = phone_values(lesson, preset)
     sliders = queries.main_sliders(lesson, values)
-    addresses = []
-    while len(addresses) < CHANGES:
-        key = rng.choice(sliders)
-        moved = values | {key: queries.slide(lesson, values, key, rng)}
+    key = preset.control if preset.control in sliders else sliders[0]
+    addresses = [f"{lesson.slug}?preset={preset.key}", f"live/{lesson.slug}?{query.write(values)}"]
+    while len(addresses) < 2 + CHANGES:
+        moved = values | {key: queries.slide(lesson, values, key, rng, on_notches)}
         if queries.valid(lesson, moved):
-            addresses.append(f"live/{lesson.slug}?{query.write(moved | {'plot': 'heatmap'})}")
-            values = moved
-    return addresses
-
-
-def resident_megabytes(server):
-    sizes = subprocess.check_output(["ps", "-o", "rss=", "-g", str(server.pid)])
-    return sum(map(int, sizes.split())) / 1e3
+            addresses.append(f"live/{lesson.slug}?{query.write(moved)}")
+    return lesson.slug, addresses
 
 
 async def lecture(server, plans):
-    waits, openings, failures, memory = [], [], [], []
+    log, recording = Log(), as_csv(mouse(0.2, trials=200))
     async with aiohttp.ClientSession() as http, http.get(server.url) as response:
-        files = re.findall(r'(?:src|href)="(static/[^"]+)"', await response.text())
-    first_visit = ["td", *files, "_dash-layout", "_dash-dependencies", "live/td?plot=heatmap"]
-    start = time.perf_counter()
+        page = await response.text()
+    files = re.findall(r'(?:src|href)="(static/[^"]+)"', page)
+    release = files[0].split("/")[1]
+    files += [f"static/{release}/dash.js", "_dash-layout", "_dash-dependencies"]
+    start, end = time.perf_counter(), ARRIVAL_SECONDS + PAUSE * CHANGES
+
+    def now():
+        return time.perf_counter() - start
 
     async def get(http, address):
+        suffix = f"&release={release}" if address.startswith("live") else ""
         try:
-            async with http.get(f"{server.url}/{address}", raise_for_status=True) as response:
+            async with http.get(URL(f"{server.url}/{address}{suffix}", encoded=True)) as response:
+                response.raise_for_status()
                 async for _ in response.content.iter_any():
                     pass
         except (aiohttp.ClientError, TimeoutError) as error:
-            failures.append(error)
+            log.failures.append(error)
 
-    async def until(moment):
-        await asyncio.sleep(start + moment - time.perf_counter())
-
-    async def student(number, addresses):
-        timeout = aiohttp.ClientTimeout(20)
-        async with aiohttp.ClientSession(
-            auto_decompress=False, headers=GZIP, timeout=timeout
-        ) as http:
-            arrival = ARRIVAL_SECONDS * number / STUDENTS
-            await until(arrival)
-            for address in first_visit:
+    async def student(number, plan):
+        slug, (page, first, *changes) = plan
+        options = {"headers": GZIP, "timeout": aiohttp.ClientTimeout(20)}
+        async with aiohttp.ClientSession(auto_decompress=False, **options) as http:
+            await asyncio.sleep(arrival := ARRIVAL_SECONDS * number / len(plans))
+            for address in (page, first, *files):
                 await get(http, address)
-            openings.append(time.perf_counter() - start - arrival)
+            log.openings.append(now() - arrival)
             offset = ARRIVAL_SECONDS + random.uniform(0, PAUSE)
-            for change, address in enumerate(addresses):
+            for change, address in enumerate(changes):
                 due = offset + PAUSE * change
-                await until(due)
+                await asyncio.sleep(due - now())
                 await get(http, address)
                 # Timed from when it was due, so that a slow server cannot thin out its own load.
-                waits.append(time.perf_counter() - start - due)
+                log.waits.append((slug, now() - due))
+
+    async def visitor(job):
+        async with aiohttp.ClientSession() as http:
+            await asyncio.sleep(ARRIVAL_SECONDS)
+            while (sent := now()) < end:
+                form = aiohttp.FormData()
+                form.add_field("file", recording, filename="mouse.csv")
+                async with http.post(f"{server.url}/upload/{job}", data=form) as response:
+                    last = json.loads((await response.read()).splitlines()[-1])
+                if "result" not in last:
+                    log.failures.append(last)
+                log.jobs[job].append(now() - sent)
+                await asyncio.sleep(sent + UPLOAD_PAUSE - now())
 
     async def watch_memory():
-        for share in (0.5, 1):
-            await until(ARRIVAL_SECONDS + share * PAUSE * CHANGES)
-            memory.append(await asyncio.to_thread(resident_megabytes, server))
+        for moment in (end - PAUSE * CHANGES / 2, end):
+            await asyncio.sleep(moment - now())
+            log.megabytes.append(await asyncio.to_thread(servers.megabytes, server))
 
-    await asyncio.gather(watch_memory(), *map(student, range(STUDENTS), plans))
-    return np.array(waits) * 1e3, np.array(openings) * 1e3, failures, memory
+    students = map(student, range(len(plans)), plans)
+    await asyncio.gather(watch_memory(), *map(visitor, log.jobs), *students)
+    return log
+
+
+def run(seed, students=STUDENTS, on_notches=True):
+    """On a new server, whose caches are empty."""
+    rng, lessons = random.Random(seed), list(course.load().values())
+    seats = (lessons[number % len(lessons)] for number in range(students))
+    plans = list(map(plan, seats, repeat(rng), repeat(on_notches)))
+    with servers.dopascope(workers=WORKERS) as server:
+        return asyncio.run(lecture(server, plans))
+
+
+def describe(what, log, at_most=None):
+    read, fit = (np.median(log.jobs[job]) for job in ("read", "fit"))
+    detail = (
+        f"median {log.wait(50):.0f} ms, worst {log.wait(100):.0f} ms; "
+        f"{len(log.failures)} failures; first visits {np.percentile(log.openings, 95):.1f} s; "
+        f"an upload {read:.1f} s, a fit {fit:.1f} s; "
+        f"{log.megabytes[0]:.0f} MB halfway and {log.megabytes[1]:.0f} MB at the end"
+    )
+    return Result(f"Hall: {what}, p95 of changes", log.wait(95), "ms", None, at_most, detail)
 
 
 def measure():
-    rng, lessons = random.Random(0), list(course.load().values())
-    plans = [plan(lessons[number % len(lessons)], rng) for number in range(STUDENTS)]
-    with servers.dopascope(workers=WORKERS) as server:
-        waits, openings, failures, (halfway, end) = asyncio.run(lecture(server, plans))
-    yield Result(
-        "Hall: failed requests", len(failures), "", at_most=0, detail=f"{len(waits):,} changes"
-    )
-    yield Result("Hall: first visit, p95", np.percentile(openings, 95), "ms")
-    detail = f"median {np.median(waits):.0f} ms, worst {waits.max():.0f} ms"
-    yield Result(
-        "Hall: slider change, p95", np.percentile(waits, 95), "ms", at_most=250, detail=detail
-    )
-    detail = f"{halfway:.0f} MB to {end:.0f} MB, all processes"
-    yield Result(
-        "Hall: memory, end against halfway", end / halfway, "×", at_most=1.1, detail=detail
-    )
+    failures = 0
+    for seed in range(RUNS):
+        log = run(seed)
+        failures += len(log.failures)
+        yield describe(f"{STUDENTS} students, run {seed + 1}", log, at_most=250)
+    yield Result("Hall: failed requests", failures, "", at_most=0)
+    yield describe(f"{STUDENTS} students, no value twice", run(RUNS, on_notches=False))

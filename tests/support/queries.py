@@ -29,11 +29,13 @@ def main_sliders(lesson, values):
     ]
 
 
-def slide(lesson, values, key, rng):
-    """A random place on a slider. It falls between the notches, so no cache has seen it."""
+def slide(lesson, values, key, rng, on_notches=False):
+    """A random place on a slider. No cache has seen one between the notches."""
     field = lesson.parameters.model_fields[key]
-    low, high, _ = (float(values.get(end, end)) for end in field.json_schema_extra["slider"])
+    low, high, step = (float(values.get(end, end)) for end in field.json_schema_extra["slider"])
     place = rng.uniform(low, high)
+    if on_notches:
+        place = round(low + step * round((place - low) / step), 9)
     return query.spell(round(place) if field.annotation is int else place)
 
 
