@@ -1,5 +1,6 @@
 """The experiment, the learner and the recording. Times are in seconds from the trial's start."""
 
+from functools import cached_property
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -177,6 +178,10 @@ class Parameters(TheoryChoice, SteppedParameters):
 
     @property
     def learner(self) -> Theory:
+        return self._learner
+
+    @cached_property  # Under a public name, it would be listed among the parameters.
+    def _learner(self) -> Theory:
         theory: Theory = self.chosen()[self.theory]
         return theory
 

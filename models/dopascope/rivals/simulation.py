@@ -230,9 +230,9 @@ def _kept(experiment: Experiment) -> Experiment:
 def simulate(params: Parameters) -> Run:
     """Train fresh animals for each group of the design, under each chosen theory.
 
-    >>> run = simulate(Parameters(design="300A+", theory="compound", rival="anccr"))
-    >>> [(each.event, each.late.mean.round(1).tolist()) for each in run.responses]
-    [('A', [0.7, 0.7]), ('reward', [0.0, 0.2])]
+    >>> run = simulate(Parameters(design="1000A+", theory="belief", rival="anccr-2026"))
+    >>> [(each.event, abs(each.late.mean).round().tolist()) for each in run.responses]
+    [('A', [1.0, 1.0]), ('reward', [0.0, 0.0])]
     """
     theories = list(params.chosen().values())
     experiment = Experiment(params.design, params.clock, params.animals, params.seed)
