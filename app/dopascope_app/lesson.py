@@ -37,6 +37,9 @@ class View(ParameterSet):
         "Stage",
         about="A slide opens on its `question`, shows the trials so far in `play`, and then all.",
     )
+    slide: int | None = parameter(
+        None, "Slide", about="The place in the deck that follows the link's `#`.", bounds=(1, 10**6)
+    )
     theme: Literal["light", "dark"] = parameter(
         "light",
         "Theme",
@@ -54,7 +57,7 @@ class View(ParameterSet):
 
 
 # The view keys that say nothing of how one panel is drawn.
-PAGE_KEYS = frozenset({"preset", "focus", "trial", "pin", "present", "stage", "theme"})
+PAGE_KEYS = frozenset({"preset", "focus", "trial", "pin", "present", "stage", "slide", "theme"})
 
 
 class Run(Protocol):
@@ -142,10 +145,17 @@ class Preset(Generic[R]):
     free: Collection[str] = ()
     # Listed in a second group, which the lecture passes by.
     extra: bool = False
+    # Whether its words are Markdown, as a host's are, and not plain text.
+    markdown: bool = False
 
     @property
     def key(self) -> str:
-        return re.sub(r"\W+", "-", self.name.lower()).strip("-")
+        return key_of(self.name)
+
+
+def key_of(name: str) -> str:
+    """A preset's name in a link."""
+    return re.sub(r"\W+", "-", name.lower()).strip("-")
 
 
 @dataclass(frozen=True)
@@ -218,6 +228,10 @@ class Lesson(Generic[P, R, V]):
     @property
     def fields(self) -> dict[str, FieldInfo]:
         return {**self.parameters.model_fields, **self.view.model_fields}
+
+    @property
+    def main_panel(self) -> Panel[R, V]:
+        return next(panel for panel in self.panels if panel.height)
 
     def panel(self, name: str) -> Panel[R, V] | None:
         return next((p for p in self.panels if name and name in (p.name, p.flat_name)), None)

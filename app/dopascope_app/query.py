@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
 from dopascope.parameters import ParameterError, ParameterSet, declaration, label
+from dopascope_app import links
 from dopascope_app.lesson import AnyLesson, Limit, Preset, View
 
 _TRACKING = (
@@ -55,7 +56,8 @@ class Request:
     snapped: dict[str, str] = field(default_factory=dict)
 
     def spelled(self) -> dict[str, str]:
-        return spell_all(self.params) | spell_all(self.view)
+        pin = {"pin": write(self.pinned)} if self.pinned else {}
+        return spell_all(self.params) | spell_all(self.view) | pin
 
 
 def spell(value: object) -> str:
@@ -94,6 +96,26 @@ def untracked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Slides and course pages also hand a link on with `&amp;` for each `&`."""
     named = ((_AMPERSANDS.sub("", key), value) for key, value in pairs)
     return [(key, value) for key, value in named if not key.startswith(_TRACKING)]
+
+
+def in_full(lesson: AnyLesson, values: Mapping[str, str]) -> dict[str, str]:
+    """A short link with what it leaves out. Its pin has only what differs from its own run."""
+    if values.get(links.KEY) != links.VERSION:
+        return dict(values)
+    full = links.understood(lesson) | {k: v for k, v in values.items() if k != links.KEY}
+    if full.get("pin"):
+        own = {key: full[key] for key in lesson.parameters.model_fields if key in full}
+        full["pin"] = write(own | split(full["pin"]))
+    return full
+
+
+def shortened(lesson: AnyLesson, values: Mapping[str, str]) -> dict[str, str]:
+    """The inverse of `in_full`, for values that hold every parameter."""
+    understood = links.understood(lesson)
+    short = {key: value for key, value in values.items() if value != understood.get(key)}
+    if pinned := [*split(values.get("pin", "")).items()]:
+        short["pin"] = write(dict([(k, v) for k, v in pinned if v != values[k]] or pinned[-1:]))
+    return {links.KEY: links.VERSION} | short
 
 
 def _numbers(lesson: AnyLesson, values: Mapping[str, str]) -> dict[str, str]:
@@ -147,6 +169,7 @@ def read_parameters(
     lesson: AnyLesson, values: Mapping[str, str], allowance: int = 1
 ) -> ParameterSet:
     """The parameters alone, strictly. A `preset` supplies those that are left out."""
+    values = in_full(lesson, values)
     key, fields = values.get("preset", ""), lesson.parameters.model_fields
     # A full link needs no preset, so it still runs where its host's presets are unknown. One that
     # is older than a theory lacks that theory's parameters.
@@ -166,6 +189,7 @@ def within_limits(lesson: AnyLesson, params: ParameterSet, allowance: int = 1) -
 
 def read(lesson: AnyLesson, values: Mapping[str, str]) -> Request:
     """Parameters, view and pin, strictly."""
+    values = in_full(lesson, values)
     params = read_parameters(lesson, values)
     view = lesson.view(**{k: v for k, v in values.items() if v and k in lesson.view.model_fields})
     if view.focus:
@@ -184,6 +208,7 @@ def read(lesson: AnyLesson, values: Mapping[str, str]) -> Request:
 
 def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> Request:
     """Snap what has a nearest valid value. With `drop`, leave out whatever else is wrong."""
+    values = in_full(lesson, values)
     fields, snapped, notices = lesson.fields, _numbers(lesson, values), dict[str, str]()
     kept = {**values, **snapped}
     unknown = [key for key in kept if key not in fields]
@@ -200,7 +225,7 @@ def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> 
                 kept[error.key] = snapped[error.key] = spell(error.nearest)
                 notices[error.key] = f"{why} It is now {snapped[error.key]}."
             elif drop:
-                key = _culprit(lesson, error, kept)
+                key = culprit(lesson, error, kept)
                 del kept[key]
                 if snapped.pop(key, None) is None or key in values:
                     notices[key] = f"Left out of the link: {why}"
@@ -217,7 +242,7 @@ def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> 
     return defaults
 
 
-def _culprit(lesson: AnyLesson, error: ParameterError, kept: Mapping[str, str]) -> str:
+def culprit(lesson: AnyLesson, error: ParameterError, kept: Mapping[str, str]) -> str:
     """The key to leave out. An error may name one that was not given, or a shortened one."""
     defaults = spell_all(lesson.parameters())
     changed = [key for key, value in kept.items() if value != defaults.get(key)] or list(kept)
@@ -234,5 +259,10 @@ def weight(lesson: AnyLesson, params: ParameterSet) -> float:
 
 def is_heavy(lesson: AnyLesson, request: Request, strictness: float = 1) -> bool:
     runs = [request.params] if request.pinned is None else [request.params, request.pinned]
+    large = any(weight(lesson, run) * strictness > 1 for run in runs)
+    return large or shows_heavy_panel(lesson, request)
+
+
+def shows_heavy_panel(lesson: AnyLesson, request: Request) -> bool:
     panel = lesson.panel(request.view.focus)
-    return bool(panel and panel.heavy) or any(weight(lesson, run) * strictness > 1 for run in runs)
+    return bool(panel and panel.heavy)

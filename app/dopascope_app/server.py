@@ -8,11 +8,12 @@ from dopascope_app import course, own_theories, release
 from dopascope_app.background import Background
 from dopascope_app.budget import Busy
 from dopascope_app.cache import ResponseCache
+from dopascope_app.decks import DeckError, shelf
 from dopascope_app.pages import shell
 from dopascope_app.processes import tune_process
-from dopascope_app.routes import bodies, data, learning
+from dopascope_app.routes import bodies, data, decks, learning
 from dopascope_app.routes.responses import refuse
-from dopascope_app.settings import Settings
+from dopascope_app.settings import Settings, SetupError
 from dopascope_app.uploads import routes as uploads
 from dopascope_app.uploads import workbench
 
@@ -36,6 +37,7 @@ def create_app(settings: Settings | None = None) -> Flask:
 
     app.register_blueprint(data.blueprint(lessons, fingerprint, cache, background))
     app.register_blueprint(learning.blueprint(background))
+    app.register_blueprint(decks.blueprint(_mount(settings), background))
     app.register_blueprint(uploads.blueprint(background))
     app.add_url_rule("/healthz", "health", lambda: {"status": "ok", "release": fingerprint})
     workbenches = {"recordings": workbench.build()}
@@ -44,6 +46,13 @@ def create_app(settings: Settings | None = None) -> Flask:
     _explain_errors(app)
     _protect(app, settings.frame_ancestors)
     return app
+
+
+def _mount(settings: Settings) -> shelf.Shelf:
+    try:
+        return shelf.mount([*shelf.paths_in(settings.decks), *shelf.paths_in(settings.presets)])
+    except DeckError as error:
+        raise SetupError(str(error)) from None
 
 
 def _explain_errors(app: Flask) -> None:

@@ -20,6 +20,7 @@ class Settings(BaseSettings):
     workers: int = Field(default=min((os.cpu_count() or 1) + 1, 4), ge=1, le=256)
     path_prefix: str = Field(default="/", pattern=r"^[\w./~-]*$")
     presets: Path | None = None
+    decks: Path | None = None
     theories: Path | None = None
     redis_url: str | None = Field(default=None, pattern=r"^(rediss?|unix)://")
     frame_ancestors: str = Field(default="*", pattern=r"^[^;,\r\n]+$")

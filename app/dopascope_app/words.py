@@ -8,7 +8,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterSet, declaration, label
-from dopascope_app import query
+from dopascope_app import prose, query
 from dopascope_app.figures.blocks import number
 from dopascope_app.lesson import AnyLesson, Preset, Run
 
@@ -23,6 +23,8 @@ class Words:
     answer: str = ""
     about: str = ""
     departure: str = ""
+    # The first three again, where they are Markdown.
+    html: dict[str, str] | None = None
 
 
 def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
@@ -33,7 +35,26 @@ def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
     if departures := [key for key in changed if key not in preset.free]:
         return Words(departure=f"Changed from “{preset.name}”: {listed(run.params, departures)}.")
     question = preset.question if isinstance(preset.question, str) else preset.question(run)
-    return Words(question, preset.answer(run), "" if changed else preset.about)
+    said = {
+        "question": question,
+        "answer": preset.answer(run),
+        "about": preset.about * (not changed),
+    }
+    if not preset.markdown:
+        return Words(**said, html=None)
+    quotable = numbers(run)
+    return Words(**said, html={key: prose.render(text, quotable) for key, text in said.items()})
+
+
+def for_slide(run: Run) -> dict[str, object]:
+    """A deck never reaches the server again, so the page fills in its words and withdraws them."""
+    fields = type(run.params).model_fields
+    settings = {
+        key: (value, listed(run.params, [key]))
+        for key, value in query.spell_all(run.params).items()
+        if applies(fields[key], run.params)
+    }
+    return {"numbers": numbers(run), "settings": settings}
 
 
 def numbers(run: Run) -> dict[str, str]:

@@ -5,12 +5,12 @@ import sys
 
 import click
 
-from dopascope_app.cli import fit, inspect, run, serve, study, sweep
+from dopascope_app.cli import deck, fit, inspect, run, serve, study, sweep
 
 
 @click.group(
     invoke_without_command=True,
-    commands=[serve.serve, run.run, sweep.sweep, inspect.inspect, fit.fit, study.study],
+    commands=[serve.serve, run.run, sweep.sweep, inspect.inspect, fit.fit, deck.deck, study.study],
 )
 @click.version_option(package_name="dopascope")
 @click.pass_context

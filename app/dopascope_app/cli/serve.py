@@ -22,6 +22,9 @@ from dopascope_app.cli.errors import BadInput
 @click.option("--workers", type=int, help="Server processes. [default: cores + 1, up to 4]")
 @click.option("--presets", type=click.Path(path_type=Path), help="A TOML file of your own presets.")
 @click.option(
+    "--decks", type=click.Path(path_type=Path), help="A deck's file, or a folder of them."
+)
+@click.option(
     "--theories", type=click.Path(path_type=Path), help="A Python file of your own theories."
 )
 @click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from dopascope.parameters import declaration
-from dopascope_app import lessons, query
+from dopascope_app import lessons, links, query
 from dopascope_app.course import Course
 from dopascope_app.figures import palette
 from dopascope_app.lesson import AnyLesson, Panel, Preset
@@ -14,8 +14,9 @@ from dopascope_app.routes import files
 
 
 def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
-    # The lecture ends where the lessons that need a visitor's own data begin.
-    lecture = [slug for slug in course if slug not in lessons.CHAPTERS["Your data"]]
+    # The lecture passes by the lessons for a visitor's own data, unless the host has slides there.
+    passed = [slug for slug in lessons.CHAPTERS["Your data"] if course[slug] is lessons.load(slug)]
+    lecture = [slug for slug in course if slug not in passed]
     order = lecture if lesson.slug in lecture else [lesson.slug]
     place = order.index(lesson.slug)
     return {
@@ -23,10 +24,11 @@ def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
         "title": lesson.title,
         "parameters": list(lesson.parameters.model_fields),
         "defaults": query.read(lesson, {}).spelled(),
+        "understood": links.understood(lesson),
         "fields": {key: _field(field) for key, field in lesson.fields.items()},
         "panels": [_panel(panel) for panel in lesson.panels],
         "editor": lesson.editor and lesson.editor.name,
-        "mainPanel": next(panel.name for panel in lesson.panels if panel.height),
+        "mainPanel": lesson.main_panel.name,
         "presets": [_preset(lesson, preset) for preset in lesson.presets],
         "before": _slide(course[order[place - 1]], -1) if place else None,
         "after": _slide(course[order[place + 1]], 0) if place + 1 < len(order) else None,
@@ -37,6 +39,7 @@ def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
 
 def opening_state(lesson: AnyLesson, values: dict[str, str]) -> dict[str, Any]:
     """The valid part of a link. One without parameters opens a preset, its view included."""
+    values = query.in_full(lesson, values)
     preset = lesson.preset(values["preset"]) if "preset" in values else lesson.presets[0]
     if preset and not values.keys() & lesson.parameters.model_fields.keys():
         values = query.preset_values(lesson, preset) | values

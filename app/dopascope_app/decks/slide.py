@@ -1,0 +1,150 @@
+"""One slide: its entry in the file, checked against its lesson."""
+
+import difflib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from dopascope.parameters import ParameterError, ParameterSet
+from dopascope_app import lessons, links, prose, query, words
+from dopascope_app.lesson import AnyLesson, View, Window
+
+T = TypeVar("T")
+
+# These two show before the answer, these two with it, and the notes only to the speaker.
+WORDS = ("text", "question", "answer", "about", "notes")
+# These belong to whoever is watching.
+_NOT_KEPT = ("present", "stage", "theme", "slide")
+
+
+class Entry(ParameterSet):
+    """A `[[preset]]` of the file. Without a lesson it is text alone."""
+
+    name: str
+    lesson: str = ""
+    text: str = ""
+    question: str = ""
+    answer: str = ""
+    about: str = ""
+    notes: str = ""
+    panel: str = ""
+    controls: list[str] | None = None
+    free: list[str] | None = None
+    values: dict[str, Any] = {}  # noqa: RUF012 - pydantic copies it
+    exercise: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Slide:
+    """`values` has every parameter, and the view keys that the slide sets, as links spell them."""
+
+    entry: Entry
+    values: dict[str, str]
+
+    @property
+    def lesson(self) -> AnyLesson | None:
+        return lessons.load(self.entry.lesson) if self.entry.lesson else None
+
+    @cached_property
+    def prose(self) -> dict[str, prose.Prose]:
+        return {key: prose.read(text) for key in WORDS if (text := getattr(self.entry, key))}
+
+    @property
+    def free(self) -> list[str]:
+        """The parameters that the words stay true of. Quoted numbers follow the controls."""
+        if not (lesson := self.lesson):
+            return []
+        quoted = [name for each in self.prose.values() for name in each.quoted]
+        controls = _keys(lesson.controls) if self.entry.controls is None else self.entry.controls
+        free = [*controls, *quoted] if quoted else []
+        if self.entry.free is not None:
+            free = self.entry.free
+        if self.entry.exercise:
+            free = [*free, *controls]
+        return [key for key in lesson.parameters.model_fields if key in free]
+
+    def doubts(self) -> Iterator[ParameterError]:
+        """What only a run can tell. The slide opens all the same, and says so too."""
+        numbers = {}
+        if lesson := self.lesson:
+            run = lesson.simulate(query.read_parameters(lesson, self.values))
+            numbers = words.numbers(run)
+            available = [panel.name for panel in lesson.panels if panel.applies(run)]
+            if (focus := self.values.get("focus")) and focus not in available:
+                message = f"these settings have no {focus!r}; use {', '.join(available)}"
+                yield ParameterError("panel", message)
+        for key, each in self.prose.items():
+            for latex in each.unreadable:
+                yield ParameterError(key, f"the formula ${latex[:60]}$ cannot be read")
+            for name in dict.fromkeys(name for name in each.quoted if name not in numbers):
+                close = difflib.get_close_matches(name, numbers, n=1, cutoff=0.4)
+                hint = f"; did you mean {close[0]!r}?" if close else ""
+                yield ParameterError(key, f"there is no number {name!r} to quote{hint}")
+
+
+def read(table: Mapping[str, Any], version: int) -> tuple[Slide | None, list[ParameterError]]:
+    """The slide, unless it has mistakes; and all of those."""
+    mistakes = [] if "name" in table else [ParameterError("name", "is required")]
+    given = _without_mistakes(table, lambda kept: Entry(**{"name": "", **kept}), mistakes)
+    entry = Entry(**{"name": "", **given})
+    entry, values = entry.replace(lesson=entry.lesson.lower()), {}
+    if entry.lesson in lessons.SLUGS:
+        values = _values(lessons.load(entry.lesson), entry, version, mistakes)
+    elif entry.lesson:
+        mistakes.append(_not_one_of("lesson", lessons.SLUGS, table["lesson"]))
+    elif "text" not in table or table.keys() & {"values", "panel", "controls", "exercise"}:
+        mistakes.append(ParameterError("lesson", "is required, unless the slide is text alone"))
+    return None if mistakes else Slide(entry, values), mistakes
+
+
+def _values(
+    lesson: AnyLesson, entry: Entry, version: int, mistakes: list[ParameterError]
+) -> dict[str, str]:
+    panels = [panel.name for panel in lesson.panels]
+    if entry.panel and not lesson.panel(entry.panel):
+        mistakes.append(_not_one_of("panel", panels, entry.panel))
+    settings = [key for key in lesson.fields if key not in View.model_fields]
+    for name, keys in (("controls", entry.controls), ("free", entry.free)):
+        mistakes += [_not_one_of(name, settings, key) for key in keys or () if key not in settings]
+    ignored = _NOT_KEPT if version > 1 else (*_NOT_KEPT, "preset")
+    given = {k: v for k, v in query.spell_all(entry.values).items() if k not in ignored}
+    given = _without_mistakes(given, lambda kept: query.read(lesson, kept), mistakes, lesson)
+    preset = lesson.preset(given.get("preset", ""))
+    if preset and links.KEY not in given:
+        given = query.preset_values(lesson, preset) | given
+    focus = entry.panel if lesson.panel(entry.panel) else given.get("focus")
+    request = query.read(lesson, given | {"focus": focus or (preset.panel if preset else "")})
+    defaults = query.spell_all(lesson.view())
+    return {key: value for key, value in request.spelled().items() if value != defaults.get(key)}
+
+
+def _without_mistakes(
+    given: Mapping[str, T],
+    check: Callable[[dict[str, T]], object],
+    mistakes: list[ParameterError],
+    lesson: AnyLesson | None = None,
+) -> dict[str, T]:
+    """Validation stops at its first mistake, so leave that key out and ask again."""
+    kept = dict(given)
+    if len(kept) > 2 * len(lesson.fields if lesson else Entry.model_fields):
+        mistakes.append(ParameterError("keys", f"there are {len(kept):,}, far too many"))
+        return {}
+    while True:
+        try:
+            check(kept)
+        except ParameterError as error:
+            mistakes.append(error)
+            named = (key for key in kept if key[:60] == error.key)
+            del kept[query.culprit(lesson, error, query.spell_all(kept)) if lesson else next(named)]
+        else:
+            return kept
+
+
+def _not_one_of(key: str, allowed: Collection[str], given: str) -> ParameterError:
+    return ParameterError(key, f"should be one of {', '.join(allowed)}, got {given[:60]!r}")
+
+
+def _keys(controls: Iterable[str | Window]) -> list[str]:
+    pairs = ((each.start, each.end) if isinstance(each, Window) else (each,) for each in controls)
+    return [key for pair in pairs for key in pair]
