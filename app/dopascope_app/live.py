@@ -62,7 +62,7 @@ def render(
             "available": [panel.name for panel in available],
             "timeline": lesson.timeline_of(shown, run, view),
             **vars(words.of_preset(lesson.preset(view.preset), run)),
-            "forSlide": view.slide and words.for_slide(run),
+            "forSlide": view.slide and {"number": view.slide, **words.for_slide(run)},
             "settings": words.not_default(lesson, run.params),
             "readBack": editor.read_back(getattr(run.params, editor.name)) if editor else [],
             "warning": lesson.warning(run),

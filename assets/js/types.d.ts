@@ -40,6 +40,10 @@ interface Drawn {
   answer: string;
   about: string;
   departure: string;
+  /** The question, answer and about again, where they are a host's Markdown. */
+  html: Values | null;
+  /** On a deck's slide: what its words can quote, and each setting as a link and as a sentence spells it. */
+  forSlide: { number: number; numbers: Values; settings: Record<string, [string, string]> } | null;
   readBack: [string, string][];
   settings: Values;
   warning: string | null;
@@ -57,6 +61,7 @@ interface Field {
 }
 
 interface Preset {
+  name: string;
   key: string;
   panel: string;
   control: string;
@@ -70,6 +75,8 @@ interface Lesson {
   release: string;
   parameters: string[];
   defaults: Values;
+  /** What a short link may leave out. */
+  understood: Values;
   fields: Record<string, Field>;
   panels: { name: string; solid: boolean; onDashboard: boolean; ownTimeline: boolean; details: { title: string; html: string } | null }[];
   editor: string | null;
@@ -104,4 +111,66 @@ interface Arrangement {
   y: Side;
   least: number;
   right: number;
+}
+
+/** A `[[preset]]` of a deck's file. decks/slide.py reads it. */
+interface Entry {
+  name: string;
+  lesson?: string;
+  text?: string;
+  question?: string;
+  answer?: string;
+  about?: string;
+  notes?: string;
+  panel?: string;
+  controls?: string[];
+  free?: string[];
+  values?: Record<string, unknown>;
+  exercise?: Json;
+}
+
+interface DeckDocument {
+  version: number;
+  title?: string;
+  preset: Entry[];
+}
+
+/** An entry as the server has read it. Text alone has no `lesson`. */
+interface Slide {
+  name: string;
+  lesson: string;
+  values: Values;
+  controls: string[] | null;
+  free: string[];
+  exercise: Json;
+  html: Values;
+}
+
+interface Deck {
+  slides: Slide[];
+  document: DeckDocument;
+  file: string;
+  packed: string;
+  doubts?: string[];
+}
+
+/** What deck/show.js lends the page, which never imports it before it is needed. */
+interface DeckOnShow extends Deck {
+  open(number: number): void;
+  show(): void;
+  words(slide: Slide): { html: Values; departure?: string };
+  link(): string;
+  linkForCode(): Promise<{ link: string; note: string }>;
+  toggleNotes(): void;
+}
+
+interface SlideChoices {
+  numbers: Values;
+  measures: string[];
+  panels: Values;
+  panel: string;
+  controls: Values;
+  usual: string[];
+  question: string;
+  answer: string;
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from dopascope.parameters import ParameterError, ParameterSet
+from dopascope.parameters import ParameterError, ParameterSet, label
 from dopascope_app import lessons, links, prose, query, words
 from dopascope_app.lesson import AnyLesson, View, Window
 
@@ -63,6 +63,29 @@ class Slide:
         if self.entry.exercise:
             free = [*free, *controls]
         return [key for key in lesson.parameters.model_fields if key in free]
+
+    def choices(self) -> dict[str, object]:
+        """What its author can pick from, and the words that it has if left without."""
+        if not (lesson := self.lesson):
+            return {}
+        run = lesson.simulate(query.read_parameters(lesson, self.values))
+        inherited = words.of_preset(lesson.preset(self.values.get("preset", "")), run)
+        controls = {
+            key: label(field)
+            for key, field in lesson.parameters.model_fields.items()
+            if words.applies(field, run.params)
+        }
+        usual = [*_keys(lesson.controls), *([lesson.editor.name] if lesson.editor else [])]
+        return {
+            "numbers": words.numbers(run),
+            "measures": list(run.measures()),
+            "panels": {panel.name: panel.title for panel in lesson.panels if panel.applies(run)},
+            "panel": self.values.get("focus", lesson.main_panel.name),
+            "controls": controls,
+            "usual": [key for key in usual if key in controls],
+            "question": inherited.question,
+            "answer": inherited.answer,
+        }
 
     def doubts(self) -> Iterator[ParameterError]:
         """What only a run can tell. The slide opens all the same, and says so too."""

@@ -65,6 +65,7 @@ def _field(field: FieldInfo) -> dict[str, Any]:
 
 def _preset(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, Any]:
     return {
+        "name": preset.name,
         "key": preset.key,
         "panel": preset.panel,
         "control": preset.control,

@@ -17,6 +17,8 @@ _KEYS = (
     ("A, B or .", "Show or hide the answer"),
     ("V", "Next panel"),
     ("C", "Pin this run to compare, or unpin it"),
+    ("D", "Decks: build one, or open one"),
+    ("N", "On a deck's slide: the speaker's notes"),
     ("Q", "Show the QR code"),
     ("P", "Present, or stop"),
     ("F11, or ⌃⌘F", "The browser's full screen"),

@@ -46,6 +46,7 @@ def _masthead(lesson: AnyLesson, course: Course) -> Component:
         button("Copy link", "copy"),
         button("Share", "share", "Share by QR code, or embed"),
         button("Export", "export"),
+        button("Decks", "decks", "Build a lecture from any views, or open one"),
         button("Present", "present", className="primary"),
         icon_button("theme", "Dark theme"),
         icon_button("keys", "Keyboard shortcuts"),
@@ -108,6 +109,9 @@ def _toolbar(lesson: AnyLesson) -> Component:
     buttons = [button(title, "focus", **attributes(data_value=name)) for name, title in tabs]
     hint = "This lesson's explanation and exercises, and the glossary"
     buttons.append(button("Learn", "learn", hint, **attributes(data_module="learn/terms.js")))
+    if lesson.slug == lessons.HOME:
+        invitation: list[Component | str] = ["New here?", html.Span(" Start in five minutes")]
+        buttons.append(html.A(invitation, href="deck/start", className="newcomer"))
     return html.Nav(buttons, className="tabs", **attributes(aria_label="Panels"))
 
 

@@ -66,6 +66,15 @@ def blueprint(shelf: Shelf, background: Background) -> Blueprint:
         body = background.run(job, heavy=check or len(content) > _LIGHT_BYTES)
         return send(body, "application/json", "no-store")
 
+    @routes.post("/api/deck/choices")
+    def choices() -> Response:
+        content = _sent()
+        deck = _read(content, is_json=request.is_json) if len(content) < _LIGHT_BYTES else None
+        if not (deck and deck.slides):
+            raise DeckError("Send a deck of one slide.")
+        offered = background.run(deck.slides[0].choices, heavy=deck.work() > 1)
+        return send(_packed(offered), "application/json", "no-store")
+
     @routes.post(f"/api/deck/<any({', '.join(export.FORMS)}):form>")
     def export_deck(form: str) -> Response:
         body = background.run(partial(_export, _sent(), form, is_json=request.is_json))

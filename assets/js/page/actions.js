@@ -28,7 +28,7 @@ const BUTTONS = {
   previous: () => Slides.walk(-1),
   next: () => Slides.walk(1),
   reveal: Slides.reveal,
-  reset: () => Slides.choose(State.get("preset")),
+  reset: Slides.reset,
   pin,
   present: () => Slides.present(!State.presenting()),
   theme: () => flip("theme", "dark"),
@@ -37,9 +37,10 @@ const BUTTONS = {
     button.ariaExpanded = String($(".controls").classList.toggle("unfolded"));
     Controls.nameFolded();
   },
-  copy: (_, button) => Share.copy(State.link, button),
+  copy: (_, button) => Share.copy(Share.link, button),
   embed: (_, button) => Share.copy(Share.embedCode, button),
   share: Share.open,
+  decks: openDecks,
   export: Export.open,
   save: (choice) => Export.save(choice.split(",")[0], choice.split(",")[1]),
   learn: async () => (await import("../learn/guide.js")).open(),
@@ -69,11 +70,17 @@ const KEYS = {
     State.set({ focus: names[(names.indexOf(State.focus()) + 1) % names.length] ?? "" });
   },
   c: pin,
+  d: openDecks,
+  n: () => State.deck?.toggleNotes(),
   q: Share.open,
   p: () => Slides.present(!State.presenting()),
   Escape: () => (State.presenting() ? Slides.present(false) : State.set({ focus: "" })),
   "?": () => openDialog("keys"),
 };
+
+async function openDecks() {
+  (await import("../deck/builder.js")).open();
+}
 
 function pin() {
   State.set({ pin: State.get("pin") ? "" : State.parameters() });

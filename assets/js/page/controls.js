@@ -86,8 +86,17 @@ export function show() {
   }
   // The control that the question is about, or else the first, is always in view.
   const offered = $$(".controls .control:not([hidden])");
-  const featured = offered.find((each) => each.dataset.param === State.preset()?.control) ?? offered[0];
-  $$(".controls .control").forEach((each) => each.classList.toggle("featured", each === featured));
+  const keys = State.slide()?.controls;
+  /** @param {string | undefined} key */
+  const controlOf = (key) => offered.find((each) => each.dataset.param === key || $(`[data-param="${key}"]`, each));
+  const chosen = keys?.flatMap((key) => controlOf(key) ?? []);
+  const featured = chosen ? chosen[0] : (controlOf(State.preset()?.control) ?? offered[0]);
+  for (const each of $$(".controls .control")) {
+    each.classList.toggle("featured", each === featured);
+    each.classList.toggle("chosen", Boolean(chosen?.includes(each)));
+  }
+  $(".controls").classList.toggle("chosen", Boolean(keys));
+  $(".controls").classList.toggle("with-editor", Boolean(keys?.includes(lesson.editor ?? "")));
   nameFolded();
 }
 

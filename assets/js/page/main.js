@@ -41,7 +41,7 @@ function render() {
   whenChanged(showStyle, style, Widgets.ready);
   Player.place(State.trial(), State.stage() === "question");
   whenChanged(loadPanels, State.drawn);
-  const settings = [State.link({ trial: "" }), State.focus(), State.plot(), JSON.stringify([...State.mistakes])];
+  const settings = [State.link({ trial: "" }), State.slide(), State.focus(), State.plot(), JSON.stringify([...State.mistakes])];
   whenChanged(showSettings, State.drawn, Live.trouble, Widgets.ready, style, ...settings);
   whenChanged(showPanels, State.drawn, State.stage(), Player.position(), Player.isPlaying(), style);
   writeAddress();
@@ -64,6 +64,7 @@ const showPanels = () => Panels.show(State.stage());
 
 function showSettings() {
   Fields.show();
+  State.deck?.show();
   Words.show();
   const shown = Object.keys(State.drawn?.panels ?? {});
   // A panel that this run does not have gives way to one that it has.
@@ -92,8 +93,19 @@ function widgetChanged(triggered) {
   else if (Object.keys(changes).length) State.set(changes);
 }
 
+/** A deck's scripts are loaded only for an address that has one. */
+function followDeck() {
+  const named = /^#(deck|slides)=/.test(location.hash) ? location.hash : "";
+  if (named === State.fragment && (State.deck || !named)) return;
+  State.useDeck(null, named);
+  root.classList.remove("in-deck", "text-slide");
+  root.classList.toggle("deck-awaited", Boolean(named));
+  if (named) import("../deck/show.js").then(({ arrive }) => arrive(), () => root.classList.remove("deck-awaited"));
+}
+
 async function enter() {
   lastInputs.clear();
+  followDeck();
   Panels.start(State.checkWebGL);
   Player.start({ moved: Slides.moved, toggle: Slides.play });
   Fields.start();

@@ -7,16 +7,24 @@ import { caveat } from "./words.js";
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
+export const link = () => (State.slide() && State.deck?.link()) || State.link();
+
+/** @type {(text: string, button: HTMLElement) => Promise<boolean>} */
+export async function copyText(text, button) {
+  if (!(await write(text, button))) return (prompt("Copy this:", text), false);
+  button.dataset.label ??= button.textContent ?? "";
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = button.dataset.label ?? ""), 1500);
+  return true;
+}
+
 /**
  * Browsers allow copying only straight after a click, so this does not wait for the server.
  * @type {(make: () => string, button: HTMLElement) => Promise<void>}
  */
 export async function copy(make, button) {
   const text = make();
-  if (!(await write(text, button))) return void prompt("Copy this:", text);
-  button.dataset.label ??= button.textContent ?? "";
-  button.textContent = "Copied";
-  setTimeout(() => (button.textContent = button.dataset.label ?? ""), 1500);
+  if (!(await copyText(text, button))) return;
   await Live.settled();
   if (caveat() && make() !== text) await write(make(), button);
   say("copied", "");
@@ -48,11 +56,13 @@ export async function open() {
   $("#qr").replaceChildren();
   /** @type {HTMLDialogElement} */ ($("#share-dialog")).showModal();
   await Live.settled();
-  const link = State.link();
-  setText($("#link"), link);
+  setText($("#link"), link());
   setText($("#share-caveat"), caveat());
   try {
-    const response = await fetch("qr", { method: "POST", body: link });
+    const { link: body, note } = (State.slide() && (await State.deck?.linkForCode())) || { link: link(), note: "" };
+    setText($("#link"), body);
+    setText($("#share-caveat"), `${caveat()} ${note}`.trim());
+    const response = await fetch("qr", { method: "POST", body });
     if (!response.ok) return $("#qr").append((await response.json()).error);
     const src = `data:image/svg+xml,${encodeURIComponent(await response.text())}`;
     $("#qr").replaceChildren(element("img", { src, alt: "QR code of the link below" }));

@@ -15,12 +15,12 @@ let keyTrial = "";
 
 /** On each lesson's page. */
 export function start() {
-  keyTrial = (State.stage() === "play" ? State.preset()?.values.trial : State.get("trial")) ?? "";
+  keyTrial = (State.stage() === "play" ? State.origin()?.trial : State.get("trial")) ?? "";
 }
 
 /** @param {Values} values */
-function open(values) {
-  const kept = KEPT.concat(State.presenting() ? [] : ["focus"]).filter((key) => State.preset()?.values[key] !== State.get(key));
+export function open(values) {
+  const kept = KEPT.concat(State.presenting() ? [] : ["focus"]).filter((key) => State.origin()?.[key] !== State.get(key));
   const opened = { ...lesson.defaults, ...Object.fromEntries(kept.map((key) => [key, State.get(key)])), ...values };
   keyTrial = opened.trial;
   Player.pause();
@@ -36,8 +36,11 @@ export function choose(key) {
   open(key === State.get("preset") || !State.showsOnePanel() ? preset.values : { focus: "", ...preset.values });
 }
 
-/** @param {1 | -1} by */
+export const reset = () => (State.slide() ? walk(0) : choose(State.get("preset")));
+
+/** @param {number} by */
 export function walk(by) {
+  if (State.slide()) return State.deck?.open(Number(State.get("slide")) + by);
   const current = State.preset();
   const group = lesson.presets.filter(({ extra }) => extra === Boolean(current?.extra));
   const next = group[current ? group.indexOf(current) + by : 0];
@@ -62,14 +65,17 @@ export function inStyle(link) {
 /** @param {number} trial where the player has moved to */
 export const moved = (trial) => State.set({ trial: String(trial), ...(State.stage() === "question" && { stage: "play" }) });
 
+const isText = () => State.slide()?.lesson === "";
+
 export async function play() {
+  if (isText()) return forward();
   if (State.stage() !== "question") return Player.toggle(State.stage() === "play" ? Number(keyTrial || Infinity) : Infinity);
   if (!Live.isCurrent()) {
     // The key counts at once, though this slide's run has yet to arrive.
-    const asked = State.get("preset");
+    const asked = State.origin();
     State.set({ stage: "play", trial: "0" });
     await Live.settled();
-    if (State.stage() !== "play" || State.get("preset") !== asked) return;
+    if (State.stage() !== "play" || State.origin() !== asked) return;
   }
   if (Panels.canPlay()) Player.toggle(Number(keyTrial || Infinity));
   else Player.jump(Infinity);
@@ -81,7 +87,14 @@ export function reveal() {
   State.set(State.presenting() ? { stage, trial: keyTrial } : { stage });
 }
 
-export const forward = () => ({ question: play, play: reveal, answer: () => walk(1) })[State.stage()]();
+/** @returns {"play" | "answer" | "next"} What the clicker's forward key does now. */
+export function nextStep() {
+  if (isText()) return State.slide()?.html.answer && State.get("stage") !== "answer" ? "answer" : "next";
+  return /** @type {const} */ ({ question: "play", play: "answer", answer: "next" })[State.stage()];
+}
+
+/** @type {() => unknown} */
+export const forward = () => ({ play, answer: reveal, next: () => walk(1) })[nextStep()]();
 
 export function backward() {
   if (State.stage() === "question") return walk(-1);

@@ -57,6 +57,25 @@ export const get = (key) => (snapped[key]?.asked === wanted[key] ? snapped[key]?
 /** @param {string} key */
 export const isValid = (key) => valid[key] === wanted[key];
 export const preset = () => lesson.presets.find(({ key }) => key === wanted.preset);
+
+/** @type {DeckOnShow | null} */
+export let deck = null;
+/** The end of the address that names or holds the deck. It is known before the deck is. */
+export let fragment = "";
+
+/** @type {(next: DeckOnShow | null, named: string) => void} */
+export function useDeck(next, named) {
+  [deck, fragment] = [next, named];
+}
+
+/** The deck's slide that is open, if any. */
+export function slide() {
+  const open = deck?.slides[Number(wanted.slide) - 1];
+  return open && [lesson.slug, ""].includes(open.lesson) ? open : undefined;
+}
+
+/** The settings that this view started from. */
+export const origin = () => (slide() ?? preset())?.values;
 export const presenting = () => wanted.present === "true";
 export const trial = () => (wanted.trial ? Number(wanted.trial) : null);
 
@@ -134,13 +153,26 @@ export function spell(values) {
   const keys = Object.keys(lesson.defaults).filter(
     (key) => key in values && (lesson.parameters.includes(key) || values[key] !== lesson.defaults[key]),
   );
-  return String(new URLSearchParams(pick(values, keys))).replace(/%2C/g, ",").replace(/%3A/g, ":");
+  return encode(pick(values, keys));
 }
+
+/** @param {Values} values */
+export const encode = (values) => String(new URLSearchParams(values)).replace(/%2C/g, ",").replace(/%3A/g, ":");
 
 /** @param {string[]} keys */
 const inUse = (keys) => Object.fromEntries(keys.map((key) => [key, get(key)]));
 export const parameters = () => spell(inUse(lesson.parameters));
 
-/** @param {Values} changes */
-export const link = (changes = {}) =>
-  new URL(`${lesson.slug}?${spell({ ...inUse(Object.keys(wanted)), ...changes })}`, location.href).href;
+/** @type {(query: string, known: Values) => [string, string][]} */
+const news = (query, known) => [...new URLSearchParams(query)].filter(([key, value]) => value !== known[key]);
+
+/**
+ * A short link, which links.py describes. Its pin holds what sets that run apart, and at least something.
+ * @param {Values} changes
+ */
+export function link(changes = {}) {
+  const values = { ...inUse(Object.keys(wanted)), ...changes };
+  if (values.pin) values.pin = encode(Object.fromEntries(news(values.pin, values))) || encode(pick(values, lesson.parameters.slice(-1)));
+  const query = encode({ v: "2", ...Object.fromEntries(news(spell(values), lesson.understood)) });
+  return new URL(`${lesson.slug}?${query}`, location.href).href + (values.slide || !deck ? fragment : "");
+}

@@ -15,17 +15,38 @@ export function show() {
   say("pin", comparison?.summary, { tone: "calm", action: { label: "Unpin", run: () => State.set({ pin: "" }) } });
 }
 
+/** @type {WeakMap<HTMLElement, string>} */
+const written = new WeakMap();
+
+/**
+ * `html` comes from the server's renderer, which keeps users' text as text.
+ * @type {(target: HTMLElement, text: string, html?: string) => void}
+ */
+function write(target, text, html) {
+  if (html === undefined) {
+    if (written.delete(target)) target.replaceChildren();
+    setText(target, text);
+  } else if (written.get(target) !== html) written.set(target, (target.innerHTML = html));
+}
+
 function showExperiment() {
-  const { question = "", answer = "", about = "", departure = "" } = State.drawn ?? {};
+  const slide = State.slide();
+  /** @type {Partial<Drawn>} */
+  const words = (slide ? State.deck?.words(slide) : State.drawn) ?? {};
+  const [answer, about] = [words.html?.answer ?? words.answer, words.html?.about ?? words.about];
   const revealed = State.get("stage") === "answer";
-  setText($("#question"), question);
-  setText($("#departure"), departure);
-  setText($("#answer"), revealed ? answer : "");
-  setText($("#about"), revealed ? about : "");
+  write($("#question"), words.question ?? "", words.html?.question);
+  setText($("#departure"), words.departure ?? "");
+  for (const key of /** @type {const} */ (["answer", "about"])) {
+    write($(`#${key}`), (revealed && words[key]) || "", revealed ? words.html?.[key] : undefined);
+  }
+  const lacking = words.html && Live.isCurrent() && State.focus() && !State.drawn?.available.includes(State.focus());
+  const title = lacking && $(`[data-action=focus][data-value="${State.focus()}"]`).textContent;
+  say("panel", lacking ? `These settings have no “${title}” panel, so another is shown.` : "");
   const [reveal, reset] = [$("[data-action=reveal]"), $("[data-action=reset]")];
   setText(reveal, `${revealed ? "Hide" : "Show"} ${answer || about ? "answer" : "result"}`);
   reveal.hidden = !(answer || about || State.presenting());
-  const own = State.preset()?.values ?? lesson.defaults;
+  const own = State.origin() ?? lesson.defaults;
   reset.hidden = !State.mistakes.size && lesson.parameters.every((key) => own[key] === State.get(key));
 }
 
