@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from dopascope.parameters import ParameterError, ParameterSet, label
 from dopascope_app import lessons, links, prose, query, words
+from dopascope_app.exercises import Exercise
 from dopascope_app.lesson import AnyLesson, View, Window
 
 T = TypeVar("T")
@@ -97,6 +98,13 @@ class Slide:
             if (focus := self.values.get("focus")) and focus not in available:
                 message = f"these settings have no {focus!r}; use {', '.join(available)}"
                 yield ParameterError("panel", message)
+            if self.entry.exercise is not None:
+                exercise = Exercise(**self.entry.exercise)
+                try:
+                    exercise.check_measure(run)
+                    exercise.check_solution(lesson, run.params, self.free)
+                except ParameterError as error:
+                    yield _of_exercise(error)
         for key, each in self.prose.items():
             for latex in each.unreadable:
                 yield ParameterError(key, f"the formula ${latex[:60]}$ cannot be read")
@@ -112,6 +120,10 @@ def read(table: Mapping[str, Any], version: int) -> tuple[Slide | None, list[Par
     given = _without_mistakes(table, lambda kept: Entry(**{"name": "", **kept}), mistakes)
     entry = Entry(**{"name": "", **given})
     entry, values = entry.replace(lesson=entry.lesson.lower()), {}
+    if entry.exercise is not None:
+        errors = [] if "measure" in entry.exercise else [ParameterError("measure", "is required")]
+        _without_mistakes(entry.exercise, lambda kept: Exercise(**{"measure": "", **kept}), errors)
+        mistakes += map(_of_exercise, errors)
     if entry.lesson in lessons.SLUGS:
         values = _values(lessons.load(entry.lesson), entry, version, mistakes)
     elif entry.lesson:
@@ -162,6 +174,10 @@ def _without_mistakes(
             del kept[query.culprit(lesson, error, query.spell_all(kept)) if lesson else next(named)]
         else:
             return kept
+
+
+def _of_exercise(error: ParameterError) -> ParameterError:
+    return ParameterError(f"exercise.{error.key}", error.message)
 
 
 def _not_one_of(key: str, allowed: Collection[str], given: str) -> ParameterError:
