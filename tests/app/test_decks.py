@@ -1,7 +1,6 @@
 import base64
 import json
 import re
-import time
 import zlib
 from urllib.parse import urljoin, urlsplit
 
@@ -73,7 +72,12 @@ def embedded(html, name):
 
 def test_a_deck_is_the_same_from_its_file_its_document_and_its_link(client):
     first = client.post("/api/deck", data=DECK).json
-    assert [slide["lesson"] for slide in first["slides"]] == ["", "td", "conditioning", "recordings"]
+    assert [slide["lesson"] for slide in first["slides"]] == [
+        "",
+        "td",
+        "conditioning",
+        "recordings",
+    ]
     assert first["slides"][0]["html"]["text"] == "<p>One line<br>\nand another</p>"
     assert first["slides"][1]["free"] == ["discount", "trace_decay"]
     assert "AB+" in first["slides"][2]["values"]["design"]
