@@ -47,7 +47,7 @@ def drag(page):
         repaints = browsing.drag(page, "learning_rate", 0.6, DRAG_SECONDS)
         browsing.settle(page)
     final = page.get_attribute("[data-param=learning_rate] [role=slider]", "aria-valuenow")
-    assert f"learning_rate={final}&" in page.url
+    assert f"learning_rate={final}&" in browsing.full_link(page)
     what = f"Repaints in a {DRAG_SECONDS} s drag at {LATENCY_MS} ms latency"
     return Result(what, repaints, "", at_least=15, detail="every panel; ends on the last value")
 

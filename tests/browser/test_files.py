@@ -89,7 +89,7 @@ def test_fits_and_pins_stay_with_their_own_data(visit):
     one, other = (mouse(rate, trials=40, time_step=0.25) for rate in (0.3, 0.05))
     drop(page, "a.csv", as_csv(one, "M2") + as_csv(other, "M3"))
     understands(page, "2 subjects")
-    assert "learning_rate=0.1&" in page.url
+    assert "learning_rate=0.1&" in browsing.full_link(page)
     first = browsing.traces(page, "trials")[0]
     browsing.set_value(page, "learning_rate", 0.7)
     assert browsing.traces(page, "trials")[0] == first
@@ -112,7 +112,7 @@ def test_fits_and_pins_stay_with_their_own_data(visit):
 
     drop(page, "b.csv", as_csv(other, "B1"))
     understands(page, "B1")
-    assert "learning_rate=0.1&" in page.url
+    assert "learning_rate=0.1&" in browsing.full_link(page)
     assert "pin=" not in page.url
 
 

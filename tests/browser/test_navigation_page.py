@@ -7,6 +7,7 @@ from dopascope_app import query
 from tests.support.browsing import (
     PHONE,
     PROJECTOR,
+    full_link,
     link,
     open_view,
     set_value,
@@ -34,8 +35,8 @@ def test_clicks_build_a_world_that_the_link_reproduces(visit):
     with updating(page):
         page.locator("[data-param=place]").get_by_text("Goal").first.click()
     press(page, 4, 0)
-    assert "walls=c2-c4" in page.url
-    assert "&goal=e1" in page.url
+    assert "walls=c2-c4" in full_link(page)
+    assert "&goal=e1" in full_link(page)
     assert traces(visit(page.url), "world") == traces(page, "world")
 
 
@@ -72,7 +73,7 @@ def test_the_goal_can_move_after_its_square_was_built_over(visit):
     set_value(page, "move_after", 5)
     assert "move_after=5&new_goal=c1" in page.url
     press(page, 3, 0)
-    assert "walls=&move_after=5&new_goal=d1" in page.url
+    assert "walls=&move_after=5&new_goal=d1" in full_link(page)
 
 
 def test_typed_walls_can_cut_the_goal_off_or_all_go(visit):

@@ -48,7 +48,7 @@ def test_from_upload_to_downloaded_fit(visit, tmp_path, monkeypatch):
     assert repeated["learning_rate"][0] == pytest.approx(table["learning_rate"][0], rel=1e-6)
 
     browsing.settle(page)
-    assert f"learning_rate={table['learning_rate'][0]:.3g}&" in page.url
+    assert f"learning_rate={table['learning_rate'][0]:.3g}&" in browsing.full_link(page)
     page.click("[data-action=export]")
     assert runpy.run_path(str(download(page, "Python")))["run"].r2 > table["held_out_r2"][0]
     page.keyboard.press("Escape")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from dopascope_app import course
 from tests.support import browsing
-from tests.support.browsing import field, link, set_value, settle, type_value, updating
+from tests.support.browsing import field, full_link, link, set_value, settle, type_value, updating
 
 LESSONS = course.load()
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
@@ -29,7 +29,7 @@ def test_an_empty_field_is_marked_and_all_else_works(visit):
     for button in ("[data-value=traces][data-action=focus]", "[data-action=pin]"):
         with updating(page):
             page.click(button)
-    assert "learning_rate=0.4&discount=0.9" in page.url
+    assert "learning_rate=0.4&discount=0.9" in full_link(page)
     assert "focus=traces&" in page.url
     assert "pin=" in page.url
     expect(field(page, "learning_rate")).to_have_attribute("aria-invalid", "true")
@@ -87,7 +87,7 @@ def test_lessons_change_in_place_and_back_returns(visit):
     assert page.title().startswith("Maze")
     with updating(page):
         page.get_by_role("slider", name="Discount").press("ArrowLeft")
-    assert "learning_rate=0.5&" in page.url
+    assert "learning_rate=0.5&" in full_link(page)
     assert "discount=0.99" in page.url
     with updating(page):
         page.evaluate("history.back()")

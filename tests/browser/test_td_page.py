@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from dopascope import td
 from tests.support import browsing
-from tests.support.browsing import set_value, settle, traces, type_value, updating
+from tests.support.browsing import full_link, set_value, settle, traces, type_value, updating
 
 
 def shown_delta(page):
@@ -48,8 +48,8 @@ def test_a_bad_value_is_explained_and_the_figure_stays(visit):
     expect(page.locator("[data-notice=refused]")).to_contain_text("Learning rate ε needs a number")
     settle(page)
     assert shown_delta(page) == before
-    assert "learning_rate=0.4&" in page.url
-    assert "seed=4" in page.url
+    assert "learning_rate=0.4&" in full_link(page)
+    assert "seed=4" in full_link(page)
     set_value(page, "learning_rate", 0.1)
     expect(page.locator("[data-notice=refused]")).to_have_count(0)
 
@@ -58,9 +58,9 @@ def test_a_time_returns_when_the_step_that_displaced_it_does(visit):
     page = visit("td?focus=traces")
     browsing.unfold(page)
     set_value(page, "time_step", 7)
-    assert "stimulus_time=98&" in page.url
+    assert "stimulus_time=98&" in full_link(page)
     set_value(page, "time_step", 5)
-    assert "stimulus_time=100&" in page.url
+    assert "stimulus_time=100&" in full_link(page)
 
 
 def test_the_player_needs_no_request(visit):
@@ -97,14 +97,14 @@ def test_a_run_too_slow_for_a_drag_updates_on_release(visit):
             expect(page.locator("#panels")).to_have_attribute("aria-busy", "true")
     rate = page.locator("[data-param=learning_rate] input").first.input_value()
     assert float(rate) > 0.6
-    assert f"learning_rate={rate}&" in page.url
+    assert f"learning_rate={rate}&" in full_link(page)
 
 
 @pytest.mark.parametrize("present", [0, 1])
 def test_a_preset_brings_its_own_control_into_view(visit, present):
     page = visit(f"td?preset=traces&focus=traces&present={present}")
     set_value(page, "trace_decay", 0.5)
-    assert "trace_decay=0.5&" in page.url
+    assert "trace_decay=0.5&" in full_link(page)
     expect(page.locator("[data-param=seed]")).to_be_hidden()
 
 
@@ -112,7 +112,7 @@ def test_the_reward_window_is_one_slider_that_keys_can_move(visit):
     page = visit("td?focus=traces")
     with updating(page):
         page.get_by_role("slider", name="Reward start").press("ArrowLeft")
-    assert "reward_start=175&reward_end=220" in page.url
+    assert "reward_start=175&reward_end=220" in full_link(page)
 
 
 def test_phones_and_browsers_without_webgl_get_the_heat_map(visit, playwright):

@@ -3,6 +3,9 @@
 import shutil
 import time
 from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from dopascope_app import lessons, query
 
 LAPTOP, PROJECTOR, PHONE = (1440, 900), (1280, 720), (390, 660)
 # The shell opens a page in a fraction of the full browser's time.
@@ -43,6 +46,13 @@ def updating(page):
     yield
     page.wait_for_selector(f"html:not([data-updates='{before}'])", state="attached")
     settle(page)
+
+
+def full_link(page):
+    """The query of the page's address, with what its short form leaves out."""
+    address = urlsplit(page.url)
+    lesson = lessons.load(address.path.rpartition("/")[2])
+    return query.write(query.in_full(lesson, query.split(address.query))) + "&"
 
 
 def unfold(page):
