@@ -9,10 +9,11 @@ services:
       DOPASCOPE_WORKERS: ${DOPASCOPE_WORKERS:-3}
       DOPASCOPE_PATH_PREFIX: ${DOPASCOPE_PATH_PREFIX:-}
       DOPASCOPE_PRESETS: ${DOPASCOPE_PRESETS:-}
+      DOPASCOPE_DECKS: ${DOPASCOPE_DECKS:-}
       DOPASCOPE_THEORIES: ${DOPASCOPE_THEORIES:-}
       DOPASCOPE_REDIS_URL: ${DOPASCOPE_REDIS_URL:-}
       DOPASCOPE_FRAME_ANCESTORS: ${DOPASCOPE_FRAME_ANCESTORS:-}
-    # For your own presets, also set DOPASCOPE_PRESETS=/presets.toml. Theories go likewise.
+    # For your own presets, also set DOPASCOPE_PRESETS=/presets.toml. Decks and theories go likewise.
     # volumes:
     #   - ./presets.toml:/presets.toml:ro
     init: true
