@@ -12,6 +12,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks.measure import Result
+from tests.literal.recordings import mouse
+from tests.support.recordings import as_csv
 
 RELEASE = "a9342dd"
 ROOT = Path(__file__).parents[1]
@@ -78,6 +80,15 @@ def measure(slugs=None):
             detail = f"{now * 1e3:.3g} ms against {then * 1e3:.3g} ms"
             what = f"7 expectiles, 400 trials, {code}: against the release"
             yield Result(what, then / now, "×", at_least=5, detail=detail)
+
+        if not slugs or "recordings" in slugs:
+            table = folder / "trials.csv"
+            table.write_bytes(as_csv(mouse(0.15, 0.9, trials=200, time_step=0.05)))
+            then, now = _best(versions, "fit", str(table), rounds=1)
+            what = "a whole fit of 200 trials × 120 samples: against the release"
+            yield Result(
+                what, then / now, "×", at_least=3, detail=f"{now:.1f} s against {then:.1f} s"
+            )
 
         new("live", "conditioning", "model=td")
         then, now = (ask("memory", "conditioning", LONG_TD) / 1e6 for ask in versions)

@@ -5,6 +5,7 @@ import sys
 import time
 import tracemalloc
 
+from dopascope import recordings
 from dopascope_app import lessons, live, query
 
 try:
@@ -36,6 +37,11 @@ def simulate(slug, values):
     return seconds(lambda: lesson.simulate(params))
 
 
+def fit(path):
+    recording, setup = recordings.read(path), recordings.Setup(time_step=0.05)
+    return seconds(lambda: recordings.fit(recording, setup))
+
+
 def memory(slug, link):
     tracemalloc.start()
     render(slug, link)
@@ -48,6 +54,7 @@ ANSWERS = {
     "presets": presets,
     "live": lambda slug, link: seconds(lambda: render(slug, link)),
     "simulate": simulate,
+    "fit": fit,
     "memory": memory,
 }
 

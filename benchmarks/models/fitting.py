@@ -1,4 +1,4 @@
-"""A whole fit against version 0.1.0's, and how its cost grows with animals and trials."""
+"""How the cost of a whole fit grows with animals and trials."""
 
 from dataclasses import replace
 

@@ -61,8 +61,12 @@ def analyse(request: Request, tell: Report) -> Message:
     read = reading.read_days(found, days, *steps, MOST_BYTES, None, progress)
     limits.require_within("files", read.recording.trials, "trials", MOST_TRIALS)
     if request.theories:
-        limits.require_within("files", len(read.recording.subjects), "animals", limits.MOST_SUBJECTS)
-        limits.check_fit(recordings.with_outcomes(read.recording).by_subject(), Model(**dict(given.setup)))
+        limits.require_within(
+            "files", len(read.recording.subjects), "animals", limits.MOST_SUBJECTS
+        )
+        limits.check_fit(
+            recordings.with_outcomes(read.recording).by_subject(), Model(**dict(given.setup))
+        )
     result = study.analyse(
         read, given.analysis, theories=request.theories, setup=given.setup, progress=progress
     )
@@ -75,7 +79,9 @@ def _preview(days: Sequence[Day], found: sources.Files, recipe: files.Recipe) ->
         followed, recording = Reading(recipe, MOST_BYTES), None
         file, events = reading.files_of(day, found)
         with suppress(ParameterError):
-            recording = files.follow(followed, sources.opened(file), events and sources.opened(events))
+            recording = files.follow(
+                followed, sources.opened(file), events and sources.opened(events)
+            )
         if followed.sheets:
             return preview.of(followed, recording)
     return None

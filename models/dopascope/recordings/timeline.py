@@ -8,12 +8,14 @@ import numpy as np
 
 from dopascope.arrays import Floats, Ints
 from dopascope.experience import NO_TRIAL, OMISSION, REWARD, Event, Experience
+from dopascope.parameters import ParameterError
 from dopascope.recordings.cues import is_never_rewarded
 from dopascope.recordings.subject import Subject, TrialKind
 
 # Where a file has no times, one trial ends this many seconds before the next starts.
 ASSUMED_GAP = 30.0
 PRETRAINING_TRIALS = 200
+_MOST_STEPS = 50_000_000
 # Twice the log likelihood ratio at which a cue's rewards have changed: about 1 in 1,000 by chance.
 _CHANGE = 16
 
@@ -122,6 +124,12 @@ def continuous(subject: Subject, trained: bool = False, late: int = 0) -> Timeli
     events = events or [(Event(0, OMISSION), 0)]
     experience = Experience.of(*zip(*events, strict=True))
     end = (zero.max() + subject.first_bin + subject.bins + 2) * step
+    if end / step > _MOST_STEPS:
+        raise ParameterError(
+            "time_step",
+            f"makes {end / step:.3g} steps of “{subject.name}”'s sessions, above {_MOST_STEPS:,}. "
+            "Raise it, or check that the file's times are in seconds",
+        )
     experience = replace(
         experience,
         learns=np.ones(len(kinds), np.bool_),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from dopascope.recordings.prediction import Errors, Runner
 from dopascope.recordings.subject import Subject
 from dopascope.representations import CODE_LABELS
 from dopascope.theories import RescorlaWagner, Theory, TrialTheory
-from dopascope.theories.own import SOURCES, run_sources
+from dopascope.theories.own import SOURCES, Source, run_sources
 
 SENSOR = ("negative_scale", "kernel_time", "rise_time", "lag")
 # An error this many times the largest reward has run away.
@@ -66,10 +66,16 @@ _TRIAL_TD_AXES = {
 
 
 class _OwnTheories:
-    """Unpickling this defines the theories from the user's files in another process."""
+    """Unpickling this defines the theories from the user's files in another process.
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return run_sources, (SOURCES,)
+    It stays itself, since a cluster's scheduler pickles a job again for its worker.
+    """
+
+    def __getstate__(self) -> tuple[dict[str, Source]]:
+        return (dict(SOURCES),)
+
+    def __setstate__(self, state: tuple[dict[str, Source]]) -> None:
+        run_sources(*state)
 
 
 @dataclass(frozen=True, eq=False)
