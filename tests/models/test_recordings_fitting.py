@@ -158,4 +158,10 @@ def test_too_little_data_is_refused_with_its_cause():
 def test_in_a_real_mouse_the_result_is_as_the_docs_say():
     recording = read(public("trained_and_delayed.csv"))
     [result] = fit(recording.take(recording.subject == "HJ-FP-F2"), SETUP).fits
-    assert result.baseline_r2 == pytest.approx(0.72, abs=0.03)
+    assert result.finding == "no-learning"
+    assert result.baseline_r2 == pytest.approx(0.71, abs=0.02)
+
+
+def test_a_theory_that_cannot_learn_from_the_trials_gains_nothing_in_real_mice():
+    for each in fit(read(public("unpredicted_reward.csv")), SETUP).fits:
+        assert each.held_out_r2 == pytest.approx(each.baseline_r2, abs=0.001)

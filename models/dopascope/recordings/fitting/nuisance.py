@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import scipy  # Its subpackages load on first use, which keeps them out of start-up.
+from scipy.linalg import block_diag
 
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.experience.events import count_through
@@ -31,15 +32,17 @@ _LARGEST_DAY_GAIN = 5.0
 class Nuisance:
     """signal = offset(trial) + gain(trial) × a fixed response, of any shape, to each event.
 
-    The log gain and the offset each have a level for every day, and ramps within it. Their
-    coefficients, the gain's first, are together called the drift.
+    The gain and the offset each have a level for every day, and run straight between a few knots
+    within it. Since both do, a constant in a response adds nothing that the offset could not do.
+    Their coefficients, the gain's first, are together called the drift.
     """
 
     signal: Floats  # [trial, bin], less its median and over its spread; 0 if not recorded
     recorded: Bools
     events: "csr_array"  # [trial × bin, weight]
-    gain_terms: Floats  # [trial, term]
-    offset_terms: Floats
+    between: Floats  # [trial, knot]: linear interpolation
+    gain_terms: Floats  # [knot, term], of the log gain
+    offset_terms: Floats  # [trial, term]
     limit: Floats  # [drift]: the largest size of each coefficient
     prior: Floats  # [drift]: 1 / variance
 
@@ -47,20 +50,21 @@ class Nuisance:
     def of(cls, subject: Subject) -> Self:
         signal, recorded = subject.recording.signal, subject.recorded
         scaled = (signal - np.median(signal[recorded])) / signal[recorded].std()
-        days = np.equal.outer(subject.day, np.arange(subject.day[-1] + 1)).astype(np.float64)
-        ramps, lengths = _ramps(days)
-        terms, count = np.hstack([days, ramps]), days.shape[1]
-        spreads = np.repeat([_DAY_GAIN, _RAMP_GAIN, _OFFSET], [count, len(lengths), terms.shape[1]])
-        limit = np.full(len(spreads), np.inf)
-        limit[:count], limit[count : terms.shape[1]] = _LARGEST_DAY_GAIN, STEEPEST_DRIFT * lengths
+        knots = [_knots(count) for count in np.bincount(subject.day)]
+        between = block_diag(*map(_interpolation, knots))
+        # At a day's knots: its level, then each ramp, which rises by 1 from a knot to the next.
+        terms = block_diag(*(_level_and_ramps(each) for each in knots))
+        spreads = np.concatenate([[_DAY_GAIN] + [_RAMP_GAIN] * (k.size - 1) for k in knots])
+        limits = [np.append(_LARGEST_DAY_GAIN, STEEPEST_DRIFT * np.diff(each)) for each in knots]
         return cls(
             signal=np.where(recorded, scaled, 0),
             recorded=recorded,
             events=_events(subject),
-            gain_terms=terms - terms.mean(axis=0),
-            offset_terms=terms,
-            limit=limit,
-            prior=spreads**-2.0,
+            between=between,
+            gain_terms=terms - between.mean(axis=0) @ terms,
+            offset_terms=between @ terms,
+            limit=np.concatenate([*limits, np.full(len(terms), np.inf)]),
+            prior=np.append(spreads, np.full(len(terms), _OFFSET)) ** -2.0,
         )
 
     @cached_property
@@ -74,21 +78,29 @@ class Nuisance:
 
     def gain_and_offset(self, drift: Floats) -> tuple[Floats, Floats]:
         of_gain, of_offset = np.split(drift, 2)
-        return np.exp(self.gain_terms @ of_gain), self.offset_terms @ of_offset
+        return self.between @ np.exp(self.gain_terms @ of_gain), self.offset_terms @ of_offset
+
+    def gain_slopes(self, drift: Floats) -> Floats:
+        """Of the log gain, as [trial, term]."""
+        at_knots = np.exp(self.gain_terms @ np.split(drift, 2)[0])[:, None]
+        slopes: Floats = self.between @ (at_knots * self.gain_terms) / (self.between @ at_knots)
+        return slopes
 
 
-def _ramps(days: Floats) -> tuple[Floats, Floats]:
-    """Each rises by 1 over its number of trials. Bleaching starts fast, so early ones are short."""
-    ramps, lengths = [], []
-    for today in days.T:
-        trials, rank = int(today.sum()), today.cumsum() - 1
-        count = min(trials // _TRIALS_PER_RAMP + 1, _MOST_RAMPS)
-        knots = trials * np.linspace(0, 1, count + 1) ** 2
-        for start, length in zip(knots, np.diff(knots), strict=False):
-            ramp = ((rank - start) / length).clip(0, 1)
-            ramps.append(today * (ramp - ramp @ today / trials))
-            lengths.append(length)
-    return np.column_stack(ramps), np.array(lengths)
+def _knots(trials: int) -> Floats:
+    """Bleaching starts fast, so the early ones are close together."""
+    ramps = min(trials // _TRIALS_PER_RAMP + 1, _MOST_RAMPS)
+    return trials * np.linspace(0, 1, ramps + 1) ** 2
+
+
+def _interpolation(knots: Floats) -> Floats:
+    return np.column_stack([np.interp(np.arange(knots[-1]), knots, k) for k in np.eye(knots.size)])
+
+
+def _level_and_ramps(knots: Floats) -> Floats:
+    terms = np.tri(knots.size)
+    terms[:, 1:] -= _interpolation(knots).mean(axis=0) @ terms[:, 1:]
+    return terms
 
 
 def _events(subject: Subject) -> "csr_array":

@@ -111,7 +111,7 @@ class Slopes:
         dense = self._dense.reshape(len(self._dense), mask.size)
         # A drift term is the same in all of a trial's bins, so each trial is summed first.
         self._slow = slow = [
-            (mask * solution.evoked, nuisance.gain_terms),
+            (mask * solution.evoked, nuisance.gain_slopes(regression.drift)),
             (mask, nuisance.offset_terms),
         ]
         across = np.hstack([np.vecdot(self._dense, shape) @ terms for shape, terms in slow])
