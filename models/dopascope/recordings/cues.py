@@ -18,7 +18,8 @@ _NO_CUE = re.compile(
 )
 _STIMULUS = re.compile(
     r"(?<![a-z])(cs ?\w?[+−–-](?![a-z])|cs[ _]?(plus|minus)"
-    r"|(cs|cue|tone|light|odou?r|noise|click|stim(ulus)?)([ _]?(\d+|[a-z]))?(?![a-z]))"
+    r"|(cs|cue|tone|light|odou?r|noise|click|stim(ulus)?)([ _]?(\d+|[a-z]))?(?![a-z])"
+    r"|[a-z](?=[+−–-]?( |$)))"
 )
 
 

@@ -1,6 +1,6 @@
 """Fit one theory to one subject, and judge it on trials that the fit has not seen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from dopascope.recordings.fitting.contenders import Axis, Contender, Responder
 from dopascope.recordings.fitting.evidence import beats
 from dopascope.recordings.fitting.intervals import Interval, intervals
 from dopascope.recordings.fitting.nuisance import Nuisance
+from dopascope.recordings.fitting.regression import Solution
 from dopascope.recordings.fitting.search import Point, Search, guesses, valleys
 from dopascope.recordings.model import Start
 from dopascope.recordings.subject import Subject
@@ -139,19 +140,7 @@ def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]
     residuals, refits = _held_out(nuisance, dealt, tied, responder)
     finding = baseline.finding(residuals)
 
-    # Where the theory needs no fixed responses, its values come more exactly without them. Where
-    # it found nothing, they would leave even its sensor undetermined.
-    alone = Search(nuisance.without_responses(), dealt >= 0, responder)
-    nearest = min(starts, key=lambda point: alone.solve(point).misfit)
-    bare, bare_solution = valleys(alone, [best, nearest], unexplained)[0]
-    lost = (bare_solution.misfit - solution.misfit) / solution.noise
-    weights = nuisance.events.shape[1]
-    if finding != "better" or lost < weights + _CHANCE * np.sqrt(weights):
-        search, best, solution = alone, bare, bare_solution
-    else:
-        best, solution = valleys(search, [best, bare], unexplained)[0]
-
-    ranges = intervals(search, best, solution)
+    best, ranges = _estimate(search, best, solution, starts, unexplained, finding == "better")
     own = dict(zip(contender.axes, ranges, strict=False))
     is_open = {name: _is_open(own[name], axis) for name, axis in contender.axes.items()}
     is_open["start"] = len({point.start for point in (best, *tied, *refits)}) > 1
@@ -177,6 +166,40 @@ def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]
         cue_delta=cue_delta,
         outcome_delta=outcome_delta,
     ), residuals
+
+
+def _estimate(
+    search: Search,
+    best: Point,
+    solution: Solution,
+    starts: list[Point],
+    unexplained: Solution,
+    learns: bool,
+) -> tuple[Point, list[Interval]]:
+    """The values to report, without the nuisance terms that the theory turns out not to need.
+
+    Those only blur the values. If it found nothing, they would leave even its sensor undetermined.
+    """
+    alone = replace(search, nuisance=search.nuisance.without_responses())
+    nearest = min(starts, key=lambda point: alone.solve(point).misfit)
+    bare, bare_solution = valleys(alone, [best, nearest], unexplained)[0]
+    lost = (bare_solution.misfit - solution.misfit) / solution.noise
+    weights = search.nuisance.events.shape[1]
+    if learns and lost > weights + _CHANCE * np.sqrt(weights):
+        best, solution = valleys(search, [best, bare], unexplained)[0]
+    else:
+        search, best, solution = alone, bare, bare_solution
+    ranges = intervals(search, best, solution)
+
+    # Extinction and a fading gain trade off. The intervals say so, even if no fading is needed.
+    steady = replace(search, nuisance=search.nuisance.without_ramps())
+    ramps = steady.nuisance.limit == 0
+    level, end = steady.descend(best._replace(drift=best.drift * ~ramps), steps=10, enough=0.2)
+    if end.misfit - solution.misfit > 2 * ramps.sum() * solution.noise:  # Akaike's criterion.
+        return best, ranges
+    assert search.responder is not None
+    values = map(Axis.value, search.responder.axes, level.position)
+    return level, [Interval(min(*r, x), max(*r, x)) for r, x in zip(ranges, values, strict=True)]
 
 
 def _is_open(interval: Interval, axis: Axis) -> bool:

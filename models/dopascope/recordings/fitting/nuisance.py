@@ -76,6 +76,10 @@ class Nuisance:
         """For a theory that has to explain the responses' shapes too."""
         return replace(self, events=self.events[:, :0])
 
+    def without_ramps(self) -> Self:
+        """With a gain that is steady within each day."""
+        return replace(self, limit=np.where(self.prior == _RAMP_GAIN**-2, 0, self.limit))
+
     def gain_and_offset(self, drift: Floats) -> tuple[Floats, Floats]:
         of_gain, of_offset = np.split(drift, 2)
         return self.between @ np.exp(self.gain_terms @ of_gain), self.offset_terms @ of_offset

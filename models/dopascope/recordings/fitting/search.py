@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,13 @@ class Point(NamedTuple):
     drift: Floats
 
 
+@dataclass(frozen=True, eq=False)
 class Search:
     """The misfit on the `used` trials. A theory learns from every trial's events regardless."""
 
-    def __init__(self, nuisance: Nuisance, used: Bools, responder: Responder | None = None) -> None:
-        self.nuisance, self.used, self.responder = nuisance, used, responder
+    nuisance: Nuisance
+    used: Bools
+    responder: Responder | None = None
 
     def solve(self, point: Point) -> Solution:
         response = self.responder.response(point.position, point.start) if self.responder else None
