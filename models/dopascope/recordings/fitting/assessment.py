@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
+import scipy
 
 from dopascope.arrays import Floats, Ints
 from dopascope.recordings import prediction
@@ -195,7 +196,7 @@ def _estimate(
     steady = replace(search, nuisance=search.nuisance.without_ramps())
     ramps = steady.nuisance.limit == 0
     level, end = steady.descend(best._replace(drift=best.drift * ~ramps), steps=10, enough=0.2)
-    if end.misfit - solution.misfit > 2 * ramps.sum() * solution.noise:  # Akaike's criterion.
+    if end.misfit - solution.misfit > scipy.special.chdtri(ramps.sum(), 0.01) * solution.noise:
         return best, ranges
     assert search.responder is not None
     values = map(Axis.value, search.responder.axes, level.position)
