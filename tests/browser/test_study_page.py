@@ -1,0 +1,34 @@
+"""From a folder on the visitor's disk to a result across animals."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.support import studies
+
+
+def test_from_a_folder_to_corrected_results_and_back(visit, tmp_path):
+    studies.write(tmp_path / "mice", trials=10)
+    (tmp_path / "mice/B10/Day2/events.csv").write_text("nothing")
+    page = visit("recordings?plot=heatmap")
+    status = expect(page.locator("#study-status"))
+    page.click("#study-open")
+    page.set_input_files("[name=study-folder]", tmp_path / "mice")
+    page.click("#study-recipe-question button:has-text('signal')")
+    status.to_have_text("4 animals, 8 days, 80 trials.", timeout=60_000)
+    expect(page.locator("#study-problems")).to_contain_text("Left out mice/B10/Day2/trace.csv")
+
+    page.click("#study-list summary")
+    page.get_by_label("Animal of mice/A2/Day2/trace.csv").fill("<b>C3")
+    page.check("[name=against][value=previous_interval]")
+    page.wait_for_selector("[aria-busy=false] [data-figure=study-previous_interval] .trace")
+    status.to_have_text("5 animals, 8 days, 80 trials.")
+    with page.expect_download() as saved:
+        page.click("button:text-is('effects.csv')")
+    assert pd.read_csv(saved.value.path())["animal"].tolist().count("<b>C3") == 2
+
+    page.fill("#study [name=response_end]", "9")
+    page.keyboard.press("Enter")
+    expect(page.locator("#study-recipe-error")).to_contain_text("“Response to”", timeout=60_000)
+    assert page.locator("#study-results section").count() == 0
+    page.click("#study-close")
+    assert page.is_visible("#panels")
