@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from flask import Blueprint, Response, jsonify, request
-from werkzeug.datastructures import FileStorage
+from werkzeug.datastructures import FileStorage, MultiDict
 from werkzeug.formparser import parse_form_data
 
 from dopascope import recordings
@@ -21,7 +21,7 @@ from dopascope_app.lessons.recordings import LESSON, limits
 from dopascope_app.lessons.sweep import with_sweep
 from dopascope_app.routes.data import query_values
 from dopascope_app.routes.responses import compress, refuse, send
-from dopascope_app.uploads import isolation, jobs
+from dopascope_app.uploads import isolation, jobs, study
 from dopascope_app.uploads.admission import MOST_BODY, Admission
 from dopascope_app.uploads.packs import MOST_PACK_BYTES, unpack
 from dopascope_app.uploads.shelf import Shelf, without_known
@@ -63,6 +63,15 @@ def blueprint(background: Background) -> Blueprint:
     @routes.post("/sort")
     def sort() -> Response:
         return admission.answer(lambda: (partial(jobs.sort, _needed()), False))
+
+    @routes.post("/study")
+    def whole_study() -> Response:
+        def read_job() -> tuple[isolation.Job, bool]:
+            form, files = _form(most_parts=study.MOST_FILES + 100)
+            asked = study.Request.of(form.to_dict(), [*map(_content, files.getlist("files"))])
+            return partial(study.analyse, asked), bool(asked.theories)
+
+        return admission.answer(read_job)
 
     @routes.post("/recipe")
     def recipe() -> Response:
@@ -129,15 +138,20 @@ def _lesson(subject: Recording) -> AnyLesson:
     return with_sweep(replace(LESSON, simulate=simulate, limits=limits.subject_limits(subject)))
 
 
-def _upload() -> jobs.Upload | None:
+def _form(most_parts: int = 100) -> tuple[MultiDict[str, str], MultiDict[str, FileStorage]]:
     # Flask's own parser would move any file above 500 kB to a temporary file.
     _, form, files = parse_form_data(
         request.environ,
         stream_factory=lambda *_, **__: io.BytesIO(),
         max_content_length=MOST_BODY,
         max_form_memory_size=500_000,
-        max_form_parts=100,
+        max_form_parts=most_parts,
     )
+    return form, files
+
+
+def _upload() -> jobs.Upload | None:
+    form, files = _form()
     if "file" not in files:
         return None
     events = _content(files["events"]) if "events" in files else None

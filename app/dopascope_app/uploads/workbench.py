@@ -8,7 +8,7 @@ from dopascope.files.recipe import LISTS, ROLES
 from dopascope.parameters import declaration
 from dopascope_app.exports import to_json
 from dopascope_app.pages.controls import attributes
-from dopascope_app.uploads import jobs
+from dopascope_app.uploads import jobs, study_bench
 from dopascope_app.uploads.admission import TOO_LARGE
 
 
@@ -59,6 +59,7 @@ def build() -> Component:
                 hidden=True,
                 **attributes(aria_label="Subject"),
             ),
+            study_bench.build(),
         ],
         id="upload",
         className="card",
