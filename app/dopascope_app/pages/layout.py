@@ -107,11 +107,11 @@ def _controls(lesson: AnyLesson) -> Component:
 def _toolbar(lesson: AnyLesson) -> Component:
     tabs = [("", "Dashboard"), *((panel.name, panel.title) for panel in lesson.panels)]
     buttons = [button(title, "focus", **attributes(data_value=name)) for name, title in tabs]
-    hint = "This lesson's explanation and exercises, and the glossary"
-    buttons.append(button("Learn", "learn", hint, **attributes(data_module="learn/terms.js")))
     if lesson.slug == lessons.HOME:
         invitation: list[Component | str] = ["New here?", html.Span(" Start in five minutes")]
         buttons.append(html.A(invitation, href="deck/start", className="newcomer"))
+    hint = "This lesson's explanation and exercises, and the glossary"
+    buttons.append(button("Learn", "learn", hint, **attributes(data_module="learn/terms.js")))
     return html.Nav(buttons, className="tabs", **attributes(aria_label="Panels"))
 
 

@@ -1,4 +1,5 @@
 // The form for one slide.
+import { editor as exerciseEditor } from "../learn/exercise-editor.js";
 import { $$, element } from "../view/dom.js";
 import * as Server from "./server.js";
 import { filled } from "./words.js";
@@ -75,7 +76,8 @@ export function editor(entry, changed) {
     panel.append(...Object.entries(choices.panels).map(([value, title]) => new Option(title, value)));
     panel.value = entry.panel || choices.panel;
     const pickers = element("div", { className: "pair" }, labelled("Quote a number", numberMenu(choices, insert)), labelled("Panel", panel));
-    form.append(pickers, controlList(entry, choices, (controls) => set("controls", controls)));
+    const exercise = exerciseEditor(entry.exercise ?? null, choices.measures, (table) => set("exercise", table ?? undefined));
+    form.append(pickers, controlList(entry, choices, (controls) => set("controls", controls)), exercise);
   }
 
   if (entry.lesson) Server.choices(entry).then(offer, (error) => form.append(element("p", { className: "notice error" }, error.message)));

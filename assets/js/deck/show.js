@@ -120,6 +120,7 @@ function show() {
 /** @param {Slide | undefined} slide */
 function furnish(slide) {
   $("#page").style.removeProperty("--said");
+  if (slide?.exercise || $("#exercise")) import("../learn/exercise.js").then((exercise) => slide === shown && exercise.show(slide ?? null));
   if (!slide) return [menu, onward, notes].forEach((part) => part.remove());
   menu.value = String(place());
   if (!menu.isConnected) {
