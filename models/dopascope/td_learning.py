@@ -110,7 +110,7 @@ def learn(
         )
         _step_through(
             (features.bounds, features.first, features.amplitude, features.row, features.basis),
-            (features.span, features.moves),
+            (features.span, features.moves, features.step),
             np.full((kinds, stretches), episodes.reward, dtype=np.float64).ravel(),
             np.full((kinds, stretches), episodes.learns, dtype=np.bool_).ravel(),
             np.full((kinds, stretches), clamp, dtype=np.float64).ravel(),
@@ -137,7 +137,7 @@ def learn(
 @compiled
 def _step_through(
     features: tuple[Ints, Ints, Floats, Ints, Floats],
-    stretches: tuple[Ints, Ints],
+    stretches: tuple[Ints, Ints, Ints],
     reward: Floats,
     learns: Bools,
     clamp: Floats,
@@ -149,12 +149,13 @@ def _step_through(
     results: tuple[Floats, Floats, Floats, Floats],
 ) -> None:
     bounds, first, amplitude, row, basis = features
-    span, moves = stretches
+    span, moves, step_of = stretches
     recur, isolated = layout
     delta, value, weights, watched = results
     learners, count, steps = delta.shape
     width = np.uint64(basis.shape[1])  # Unsigned indices spare a test for negative ones.
     w, e = np.zeros(len(salience)), np.zeros(len(salience))
+    x_w, credit = np.zeros(len(span) + 1), np.zeros(len(span))
 
     def v(t: int, lag: int) -> float:
         """w·x, `lag` steps into stretch t"""
@@ -205,14 +206,21 @@ def _step_through(
             if not recur:
                 # No weight is read after it changes, so each step can take its credit afterwards,
                 # c(t) = ε δ(t) + γλ c(t+1), which spares a pass over all traces at every step.
-                later = credit = 0.0
-                for step in range(steps - 1, -1, -1):
-                    t = zero + step
-                    now = v(t, 0)
-                    error = reward[t] + discount * later - now if np.isnan(clamp[t]) else clamp[t]
-                    credit = (good if error > 0 else bad) * error * learns[t] + decay * credit
-                    add_x(w, t, 0, credit)
-                    delta[learner, n, step], value[learner, n, step], later = error, now, now
+                taps = range(np.uint64(bounds[zero]), np.uint64(bounds[zero + steps]))
+                x_w[:] = 0
+                for k in taps:
+                    x_w[np.uint64(step_of[k] - zero)] += amplitude[k] * w[np.uint64(first[k])]
+                for step in range(steps):
+                    t = np.uint64(zero + step)
+                    error = reward[t] + discount * x_w[step + 1] - x_w[step]
+                    error = error if np.isnan(clamp[t]) else clamp[t]
+                    credit[step] = (good if error > 0 else bad) * error if learns[t] else 0.0
+                    delta[learner, n, step], value[learner, n, step] = error, x_w[step]
+                for step in range(steps - 1 if decay else 0, 0, -1):
+                    credit[step - 1] += decay * credit[step]
+                for k in taps:
+                    at = np.uint64(first[k])
+                    w[at] += credit[np.uint64(step_of[k] - zero)] * amplitude[k] * salience[at]
                 continue
 
             e[:] = 0
