@@ -14,9 +14,9 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
 import numpy as np
+import scipy.linalg  # noqa: F401 - loads the second BLAS library, so that the limit reaches it
 from threadpoolctl import threadpool_limits
 
-import dopascope.arrays  # noqa: F401 - loads both BLAS libraries, so that the limit reaches them
 from dopascope.theories import own
 
 _LAUNCH_SECONDS = 10

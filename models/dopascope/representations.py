@@ -4,11 +4,12 @@ The three codes are those compared by Ludvig, Sutton & Kehoe (2012). Everything 
 """
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, starmap
 from typing import Literal
 
 import numpy as np
 
-from dopascope.arrays import Floats, Ints
+from dopascope.arrays import Bools, Floats, Ints
 from dopascope.experience import Experience
 from dopascope.experience.events import count_through, step_at
 from dopascope.features import Features
@@ -52,40 +53,42 @@ class Representation:
         A cue's features start `delay` steps after it. At 1, its δ falls on its own step.
         """
         steps = experience.steps(time_step)
-        trial, kind, step = experience.trial, experience.kind, experience.step_of(time_step)
-        onset, end = step + delay, np.full(len(step), steps)
-        paid = np.flatnonzero(experience.size)
+        shown, onset, end = self._stimuli(experience, time_step, delay)
+        onset, end, kind = onset[shown], end[shown], experience.kind[shown].tolist()
+        lags: dict[int, int] = {}
+        for each, step in zip(kind, onset.tolist(), strict=True):
+            lags[each] = max(lags.get(each, 0), steps - step)
+        bounds = list(accumulate(map(self.size, lags.values()), initial=0))
+        blocks = dict(zip(lags, starmap(slice, pairwise(bounds)), strict=True))
+        features = self.features(
+            (len(experience.learns), steps, bounds[-1]),
+            experience.trial[shown] * steps + onset,
+            np.maximum(np.minimum(end, steps) - onset, 0),
+            np.array([blocks[each].start for each in kind], dtype=np.int64),
+        )
+        weights_of = {experience.names[each]: block for each, block in blocks.items()}
+        return Episodes.of(experience, time_step, features), weights_of
+
+    def _stimuli(
+        self, experience: Experience, time_step: float, delay: int
+    ) -> tuple[Bools, Ints, Ints]:
+        """For each event: whether it has features, their first step, and the one after the last."""
+        steps, step = experience.steps(time_step), experience.step_of(time_step)
+        shown, onset, end = experience.is_cue, step + delay, np.full(len(step), steps)
+        # Adding `zero` numbers the steps through all trials.
+        zero, paid = experience.trial * steps, np.flatnonzero(experience.size)
         if self.code == "presence":
             # A cue is still on at the step of the outcome that ends it.
             off = step_at(experience.time + experience.duration, time_step)
-            outcomes = (trial * steps + step)[~experience.is_cue]
-            end = np.maximum(
-                off + np.where(np.isin(trial * steps + off, outcomes), 1, delay), onset + 1
-            )
+            at_outcome = np.isin(zero + off, (zero + step)[~shown])
+            end = np.maximum(off + np.where(at_outcome, 1, delay), onset + 1)
         if self.reset_on_reward:
-            rewards = np.append((trial * steps + step)[paid], np.iinfo(np.int64).max - 1)
-            following = rewards[np.searchsorted(rewards, trial * steps + onset)]
-            end = np.minimum(end, following - trial * steps + 1)
-        shown = experience.is_cue
+            rewards = np.append((zero + step)[paid], (len(experience.learns) + 1) * steps)
+            end = np.minimum(end, rewards[np.searchsorted(rewards, zero + onset)] - zero + 1)
         if self.code == "microstimuli":
-            firsts = paid[np.unique(trial[paid], return_index=True)[1]]
+            firsts = paid[np.unique(experience.trial[paid], return_index=True)[1]]
             shown[firsts], onset[firsts], end[firsts] = True, step[firsts] + 1, steps
-        onset, kind = onset[shown], kind[shown]
-        lags = np.zeros(len(experience.names), dtype=np.int64)
-        np.maximum.at(lags, kind, steps - onset)
-        weights_of, total = {}, 0
-        for each in dict.fromkeys(kind.tolist()):
-            weights_of[experience.names[each]] = slice(
-                total, total := total + self.size(int(lags[each]))
-            )
-        first = np.array([weights_of[experience.names[each]].start for each in kind], np.int64)
-        features = self.features(
-            (len(experience.learns), steps, total),
-            trial[shown] * steps + onset,
-            (end[shown].clip(max=steps) - onset).clip(0),
-            first,
-        )
-        return Episodes.of(experience, time_step, features), weights_of
+        return shown, onset, end
 
     def features(
         self,

@@ -211,10 +211,10 @@ def _step_through(
                 for k in taps:
                     x_w[np.uint64(step_of[k] - zero)] += amplitude[k] * w[np.uint64(first[k])]
                 for step in range(steps):
-                    t = np.uint64(zero + step)
-                    error = reward[t] + discount * x_w[step + 1] - x_w[step]
-                    error = error if np.isnan(clamp[t]) else clamp[t]
-                    credit[step] = (good if error > 0 else bad) * error if learns[t] else 0.0
+                    at = np.uint64(zero + step)
+                    error = reward[at] + discount * x_w[step + 1] - x_w[step]
+                    error = error if np.isnan(clamp[at]) else clamp[at]
+                    credit[step] = (good if error > 0 else bad) * error if learns[at] else 0.0
                     delta[learner, n, step], value[learner, n, step] = error, x_w[step]
                 for step in range(steps - 1 if decay else 0, 0, -1):
                     credit[step - 1] += decay * credit[step]

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -119,7 +119,7 @@ class Cell:
     @property
     def given(self) -> "Cell":
         """This cell, for drawing the experiment itself, which a slide shows before any result."""
-        return replace(self, is_given=True)
+        return Cell(self.figure, self.x, self.y, is_given=True)
 
     def add(self, trace: Trace, *, compared: bool = True) -> None:
         """Any plotly trace. One that is not `compared` is left out of a pinned overlay."""

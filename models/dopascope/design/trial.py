@@ -1,6 +1,7 @@
 """One type of trial: its cues and its outcomes. Times are in seconds from the trial's start."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from dopascope.design.names import compound, written
@@ -72,7 +73,7 @@ class TrialType:
     probe: bool = False
     marks: tuple[CueMarks, ...] = ()
 
-    @property
+    @cached_property
     def cues(self) -> tuple[str, ...]:
         return tuple(cue for stage in self.stages for cue in stage)
 

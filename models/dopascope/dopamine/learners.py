@@ -131,14 +131,8 @@ class TD(Theory):
         rule = self.learning_rate, self.discounts, self.trace_decay
         learning = td_learning.learn(episodes, experience.order, *rule, optimism=self.optimism)
         delta, weights = mean_of(learning.delta), mean_of(learning.weights)
-        # The arrays hold a cue's δ on the step before it.
-        rows, turn = experience.met
-        step = (experience.step_of(self.time_step) - experience.is_cue)[rows]
-        sound = turn < len(delta)
-        at_events = np.full(len(rows), np.nan)
-        at_events[sound] = delta[turn[sound], step[sound]] * (step[sound] >= 0)
         return UnitSignals(
-            at_events=at_events,
+            at_events=experience.at_events(delta, self.time_step),
             delta_in_time=delta,
             time_step=self.time_step,
             diverged=learning.diverged,

@@ -158,14 +158,26 @@ class Experience:
         """The step in which each event falls."""
         return step_at(self.time, time_step)
 
+    def at_events(self, delta: Floats, time_step: float, delay: int = 0) -> Floats:
+        """Read δ [isolated trial, step] at each event met. Trials that never ran give NaN.
+
+        δ(t) looks ahead to v(t+1), so a cue's is a step before its features start.
+        """
+        rows, turn = self.met
+        step = (self.step_of(time_step) + (delay - 1) * self.is_cue)[rows]
+        ran = np.searchsorted(turn, len(delta))
+        dopamine = np.full(len(rows), np.nan)
+        dopamine[:ran] = delta[turn[:ran], step[:ran]] * (step[:ran] >= 0)
+        return dopamine
+
     def steps(self, time_step: float) -> int:
         """How many steps the clock has."""
         return int(step_at(self.length, time_step)) + 1
 
 
 def step_at(time: Floats | float, time_step: float) -> Ints:
-    """Rounding keeps a time that is on a step, such as 0.3 s, out of the step before."""
-    steps: Ints = np.floor(np.round(np.divide(time, time_step), 6)).astype(np.int64)
+    """The margin keeps a time that is on a step, such as 0.3 s, out of the step before."""
+    steps: Ints = np.floor(time / time_step + 5e-7).astype(np.int64)
     return steps
 
 

@@ -46,9 +46,8 @@ class _TrialTD(Theory):
         delta = learning.delta[0]
         if learning.diverged:
             delta = np.pad(delta, ((0, experience.order.size - len(delta)), (0, 0)))
-        rows, turn = experience.met
         return Signals(
-            at_events=delta[turn, experience.step_of(self.time_step)[rows]],
+            at_events=experience.at_events(delta, self.time_step, delay=1),
             delta_in_time=delta,
             time_step=self.time_step,
             diverged=learning.diverged,

@@ -10,7 +10,9 @@ from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter
 from dopascope.theories import own
-from dopascope.theories.theory import Theory, named, on_change, register, registered
+from dopascope.theories.theory import Theory, on_change, register, registered
+
+_OFFERED: dict[type, dict[str, type[Theory]]] = {}
 
 
 class TheoryChoice(ParameterSet):
@@ -31,7 +33,7 @@ class TheoryChoice(ParameterSet):
 
     @classmethod
     def offered(cls) -> dict[str, type[Theory]]:
-        return {key: theory for key, theory in registered().items() if cls.offers(theory)}
+        return dict(_OFFERED[cls])
 
     @classmethod
     def key_for(cls, theory: type[Theory], name: str) -> str:
@@ -58,8 +60,8 @@ class TheoryChoice(ParameterSet):
         """A chooser may be given a theory or its class. A user's theory keeps its defaults."""
         for chooser in cls.choosers:
             given = values.get(chooser)
-            if isinstance(given, str) and given in registered():
-                given = named(given)
+            if isinstance(given, str):
+                given = _OFFERED[cls].get(given)
             if isinstance(given, type) and issubclass(given, Theory):
                 given = given() if given.is_own() else given.key
                 values = {**values, chooser: given}
@@ -96,6 +98,7 @@ class TheoryChoice(ParameterSet):
 
     @classmethod
     def _take_fields(cls, declared: Mapping[str, FieldInfo]) -> None:
+        _OFFERED[cls] = {key: theory for key, theory in registered().items() if cls.offers(theory)}
         offered = cls.offered()
         users = defaultdict[tuple[str, str], list[type[Theory]]](list)
         for theory in offered.values():

@@ -83,7 +83,7 @@ class TemporalDifference(TrialTheory):
         weights, in_time = weights[: sound + 1], learning.delta[0, :sound].copy()
         swings = sound < trials or is_implausible(weights, experience)
         return TrialSignals(
-            at_events=_at_events(experience, in_time),
+            at_events=experience.at_events(in_time, TIME_STEP),
             delta_in_time=in_time,
             time_step=TIME_STEP,
             weights=weights,
@@ -114,13 +114,3 @@ def _last_steps(experience: Experience) -> tuple[Ints, Ints]:
 def _at(values: Floats, step: Ints) -> Floats:
     """From [animal, trial, step], the step [animal, trial] of each, as [trial, animal]."""
     return np.take_along_axis(values[:, : step.shape[1]], step[..., None], axis=2)[..., 0].T
-
-
-def _at_events(experience: Experience, delta: Floats) -> Floats:
-    """A cue's δ is a step before its onset, since δ(t) looks ahead to v(t+1)."""
-    rows, turn = experience.met
-    step = (experience.step_of(TIME_STEP) - experience.is_cue)[rows]
-    sound = turn < len(delta)
-    dopamine = np.full(len(rows), np.nan)
-    dopamine[sound] = delta[turn[sound], step[sound]] * (step[sound] >= 0)
-    return dopamine

@@ -127,6 +127,7 @@ def _preset(paradigm: Paradigm) -> Preset[Run]:
         values,
         about,
         panel="weights",
+        control="model",
         free=_FREE,
         extra=paradigm in FURTHER,
     )
