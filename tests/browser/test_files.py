@@ -103,10 +103,9 @@ def test_fits_and_pins_stay_with_their_own_data(visit):
     page.click("[data-action=copy]")
     expect(page.locator("[data-notice=copied]")).to_contain_text("a.csv stays behind")
     page.click("[data-action=export]")
-    with page.expect_download() as started:
-        page.click("[data-action=save][data-value=html]")
-    assert "M3" in started.value.suggested_filename
-    assert "<p>M3, from a.csv</p>" in Path(started.value.path()).read_text()
+    exported = saved(page, "HTML")
+    assert "M3" in exported.suggested_filename
+    assert "<p>M3, from a.csv</p>" in Path(exported.path()).read_text()
     page.keyboard.press("Escape")
     assert not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 

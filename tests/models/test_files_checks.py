@@ -233,6 +233,15 @@ def test_outcomes_may_be_codes():
     assert upload(table, unrewarded_code="none").reward.tolist() == [1, -1] * 4
 
 
+@pytest.mark.parametrize("nothing", [0, np.nan])
+def test_a_day_without_rewards_is_unrewarded_rather_than_unknown(nothing):
+    assert upload(trace(), LIST.assign(rewardOn=nothing)).reward.tolist() == [0] * 4
+
+
+def test_a_condition_may_sound_like_a_summary():
+    assert upload(trials().assign(condition=["large", "average"] * 4)).trials == 8
+
+
 def test_session_times_are_no_delays():
     table = trials().assign(outcome_time_s=12.0 * np.arange(1, 9))
     assert np.isnan(answered(table, answers=[("outcome_time_column", "none")]).reward_time).all()

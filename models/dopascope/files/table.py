@@ -87,6 +87,11 @@ class Column:
             return False
         return len(pd.unique(self.known)) <= min(_MOST_CATEGORIES, self.numbers.size - 1)
 
+    def follows(self, others: list["Column"]) -> bool:
+        """Whether it says nothing that they do not, like a mouse's sex beside its name."""
+        keys = [other.labels for other in others]
+        return bool(keys) and pd.Series(self.labels).groupby(keys).nunique().max() == 1
+
     @cached_property
     def is_counter(self) -> bool:
         """Whole numbers that go up in ones."""

@@ -107,8 +107,12 @@ def tabulate(
         Column(names[i], titles[i] or names[i], *parse(cells.to_numpy(), decimal), place=i + 1)
         for i, (_, cells) in enumerate(body.items())
     ]
-    # An empty column still marks a sample's place, if a number heads it.
-    columns = [c for c in columns if c.filled.any() or re.search(r"\d", titles[c.place - 1])]
+    # An empty column still marks a sample's place, or says that no reward came.
+    columns = [
+        c
+        for c in columns
+        if c.filled.any() or re.search(r"\d", titles[c.place - 1]) or c.means(headings.REWARD)
+    ]
     if not any(column.known.size for column in columns):
         return []
     table = Table(file, name, columns, np.arange(len(body)) + start + 1, above)
@@ -150,5 +154,7 @@ def _rows_saying(pattern: str, columns: list[Column], rows: int) -> Bools:
     found = np.zeros(rows, bool)
     for column in columns:
         codes, words = pd.factorize(column.take(column.worded).labels)
-        found[column.worded] |= np.array([means(pattern, word) for word in words])[codes]
+        # A word on many rows is a label, as in small, average and large.
+        rare = np.bincount(codes) <= max(1, 0.15 * rows) if not column.is_numeric else True
+        found[column.worded] |= (rare & np.array([means(pattern, word) for word in words]))[codes]
     return found

@@ -1,4 +1,4 @@
-"""Choose the events that start trials and reward them, and cut the session around them."""
+"""Cut a session into trials around its events."""
 
 import math
 from dataclasses import replace
@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dopascope.arrays import Floats, Ints
+from dopascope.arrays import Floats
+from dopascope.experience.events import OMISSION, REWARD
 from dopascope.files import check, headings
-from dopascope.files.map import labels, layout, order
+from dopascope.files.map import choosing, labels, layout, order, outcomes
 from dopascope.files.map.events import Event
 from dopascope.files.map.labels import Labels
 from dopascope.files.map.streams import Stream
 from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
-from dopascope.files.table import Column, named_apart
-from dopascope.files.text import counted, listed, quoted, several
+from dopascope.files.table import named_apart
+from dopascope.files.text import counted, listed
 from dopascope.parameters import ParameterError
 from dopascope.recordings.recording import UNLABELLED, Recording
 from dopascope.recordings.session import TIE, Session
@@ -30,158 +31,59 @@ def cut(stream: Stream, events: list[Event], reading: Reading) -> Recording:
     names = named_apart([event.name for event in events])
     events = reading.events = [replace(e, name=n) for e, n in zip(events, names, strict=True)]
     recipe, main = reading.recipe, reading.sheets[0]
-    aligned = _named("event", events, reading) or _likely_starts(events, reading)
+    aligned = choosing.named("event", events, reading) or choosing.likely_starts(events, reading)
     # With `after`, each of those events makes a trial, which is aligned to what follows it.
-    starts = _named("after", events, reading) or aligned
-    rewards = _rewards(events, starts, aligned, reading)
-    _settle_roles([*starts, *aligned, *rewards], rewards)
-
-    found = _trials(starts, reading)
-    begun = found.pop("begun")
-    onset = _first_after(begun, aligned, found) if recipe.after else begun
-    found["columns"]["previous_interval"] = np.diff(begun, prepend=np.nan)
-    log = _log(events, starts, rewards, begun, found, reading)
-    if recipe.after and "reward_time" in found:
-        # A reward that the aligning event follows is taken then.
-        found["reward_time"] = np.maximum(np.nan_to_num(begun - onset) + found["reward_time"], 0)
+    starts = choosing.named("after", events, reading) or aligned
+    rewards = choosing.rewards(events, starts + aligned, reading)
+    choosing.settle_roles(starts + aligned + rewards, rewards)
     around = listed(event.name for event in aligned)
     if recipe.after:
         around = f"the first {around} after each {listed(event.name for event in starts)}"
     reading.note(f"Trials are cut around {around}.")
-    if others := [event.name for event in events if event not in (*starts, *aligned, *rewards)]:
-        reading.note(f"Other events: {listed(others)}.")
 
-    for key in ("subject", "session"):
-        stated = [column.labels[0] for column in main.having(f"{key}_column")]
-        found.setdefault(key, np.array(stated or [main.table.facts.get(key) or UNLABELLED]))
-        if len(distinct := np.unique(found[key])) > 1:
-            raise AmbiguityError(
-                f"{key}_column",
-                f"The events belong to more than one {key}, but the recording to one.",
-                {"none": "They all share its clock"},
-                [
-                    answer
-                    for event in starts[:1]
-                    if event.sheet
-                    for answer in check.keeping(event.sheet.having(f"{key}_column")[0], reading)
-                ],
-            )
-        found[key] = str(distinct[0])
+    found = _trials(starts, reading)
+    onset = begun = found.pop("begun")
+    found["columns"]["previous_interval"] = np.diff(begun, prepend=np.nan)
+    due, sizes = outcomes.settle(rewards, begun, found, reading)
+    others = [event for event in events if event not in starts + rewards]
+    log = _log(begun, found, due, sizes, others)
+    if recipe.after:
+        onset = _first_after(begun, aligned, found)
+    if unused := [event.name for event in others if event not in aligned]:
+        reading.note(f"Other events: {listed(unused)}.")
+
+    whose = [_only(key, found, reading) for key in ("subject", "session")]
+    found["subject"], found["session"] = whose
     session = Session(
-        found["subject"],
-        found["session"],
-        stream.time,
-        stream.values,
-        stream.control,
-        *log,
-        stream.unobserved,
+        whose[0], whose[1], stream.time, stream.values, stream.control, *log, stream.unobserved
     )
     time = _bins(stream, onset.size, np.nanmax(found.get("reward_time", 0), initial=0), reading)
     signal = session.cut(onset, time)
-    if np.isnan(onset).all():
-        raise ParameterError("after", f"is never followed by {listed(e.name for e in aligned)}.")
-    has_own_clock = stream.values is not None and any(
+    # Pulses and NWB's events are on the recording's clock; spikes do not show when it began.
+    may_differ = stream.values is not None and any(
         e.sheet and "unit" not in e.sheet.table.facts for e in aligned
     )
     check.clocks_agree(
-        onset[np.isfinite(onset)], stream.time, np.isfinite(signal), has_own_clock, reading
+        onset[np.isfinite(onset)], stream.time, np.isfinite(signal), may_differ, reading
     )
-    units = recipe.units or main.table.facts.get("units") or _units_in(main.having("signal"))
-    return Recording.of(
-        time,
-        signal,
-        onset=onset,
-        sessions=(session,),
-        kind="spikes" if stream.values is None else "photometry",
-        units="spikes/s" if stream.values is None else units,
-        **found,
-    )
+    is_dff = any(column.means(headings.DFF) for column in main.having("signal"))
+    found["units"] = recipe.units or main.table.facts.get("units") or ("dF/F" if is_dff else "a.u.")
+    if stream.values is None:
+        found |= {"kind": "spikes", "units": "spikes/s"}
+    return Recording.of(time, signal, onset=onset, sessions=(session,), **found)
 
 
-def _units_in(signal: list[Column]) -> str:
-    return "dF/F" if any(column.means(headings.DFF) for column in signal) else "a.u."
-
-
-def _offered(events: list[Event]) -> dict[str, str]:
-    return {event.name: event.label for event in events}
-
-
-def _named(key: str, events: list[Event], reading: Reading) -> list[Event]:
-    by_name = {event.meaning: event for event in events} | {event.name: event for event in events}
-    wanted = several(getattr(reading.recipe, key), list(by_name))
-    if unknown := [name for name in wanted if name not in by_name]:
-        raise AmbiguityError(key, f"There is no event {quoted(unknown[0])}.", _offered(events))
-    return [by_name[name] for name in wanted]
-
-
-def _likely_starts(events: list[Event], reading: Reading) -> list[Event]:
-    taken = several(
-        f"{reading.recipe.reward_event},{reading.recipe.after}", [e.name for e in events]
-    )
-    free = [e for e in events if e.name not in taken and not e.means(headings.REWARD)]
-    cues = [event for event in free if event.means(headings.CUE)]
-    unnamed = [event for event in free if event.means(headings.ANY_EVENT) and event.sheet]
-    likely = cues or unnamed or [e for e in free if not e.means(headings.NO_REWARD)] or events
-    if len(likely) > 1 or reading.recipe.after:
-        together = {",".join(e.name for e in cues): f"{listed(e.name for e in cues)} as conditions"}
-        offered = (together if len(cues) > 1 else {}) | _offered(events)
-        raise AmbiguityError("event", "Which event should trials be aligned to?", offered)
-    reading.proposed["event"] = likely[0].name
-    return likely
-
-
-def _rewards(
-    events: list[Event], starts: list[Event], aligned: list[Event], reading: Reading
-) -> list[Event]:
-    if reading.recipe.reward_event:
-        return (
-            [] if reading.recipe.reward_event == "none" else _named("reward_event", events, reading)
-        )
-    likely = [event for event in events if event.means(headings.REWARD)]
-    if len(likely) == 1:
-        return likely
-    others = [
-        e
-        for e in events
-        if e not in (*starts, *aligned) and not e.means(f"{headings.NO_REWARD}|{headings.CUE}")
-    ]
-    is_known = reading.recipe.rewarded or any(
-        e.sheet and e.sheet.having("outcome_column") for e in starts
-    )
-    if likely or (others and not is_known):
-        offered = {"none": "None of them"} | _offered(
-            likely or others + [e for e in starts if e.name.isdigit()]
-        )
-        raise AmbiguityError("reward_event", "Which event is the reward?", offered)
-    return []
-
-
-def _settle_roles(used: list[Event], rewards: list[Event]) -> None:
-    for sheet in dict.fromkeys(event.sheet for event in used if event.sheet):
-        is_log = bool(sheet.having("event_column"))
-        rewarding = [event for event in rewards if event.sheet is sheet]
-        if rewarding and (is_log or len(sheet.having("event_time_column")) == 1):
-            sheet.propose("outcome_column", [c for c in sheet.free(headings.SIZE) if c.is_numeric])
-        if not is_log:
-            labels.settle(sheet)
-            continue
-        labels.propose(sheet)
-        # A code beside each name adds nothing.
-        names = sheet.having("event_column")[0].labels
-        sheet.give(
-            "ignore",
-            [
-                c
-                for c in sheet.free(headings.EVENT)
-                if pd.Series(c.labels).groupby(names).nunique().max() == 1
-            ],
-        )
-        rows = np.concatenate([event.rows for event in used if event.sheet is sheet])
-        check.has_roles(
-            sheet,
-            [c.take(rows) for c in sheet.free() if not c.is_counter],
-            ["condition_column", "outcome_column", "extra"],
-        )
+def _only(key: str, found: Labels, reading: Reading) -> str:
+    """The subject or the session, of which a continuous recording has one."""
+    role, main = f"{key}_column", reading.sheets[0]
+    stated = [column.labels[0] for column in main.having(role)]
+    names = np.unique(found.get(key, stated or [main.table.facts.get(key) or UNLABELLED]))
+    if names.size > 1:
+        columns = [column for sheet in reading.sheets for column in sheet.having(role)]
+        question = f"The events belong to more than one {key}, but the recording to one."
+        shared = {"none": "They all share its clock"}
+        raise AmbiguityError(role, question, shared, check.keeping(columns[-1], reading))
+    return str(names[0])
 
 
 def _trials(starts: list[Event], reading: Reading) -> Labels:
@@ -196,6 +98,8 @@ def _trials(starts: list[Event], reading: Reading) -> Labels:
         parts.append(pd.DataFrame({"begun": event.times, **found, **extra}))
     table = pd.concat(parts, join="inner").sort_values("begun", kind="stable")
     begun = table["begun"].to_numpy()
+    if not begun.size:
+        raise ParameterError("event", f"{listed(e.name for e in starts)} has no times.")
     check.trials_are_apart(begun, reading)
     table = table[np.diff(begun, prepend=-np.inf) >= (reading.recipe.least_gap or 0) - TIE]
     if dropped := begun.size - len(table):
@@ -214,86 +118,25 @@ def _first_after(begun: Floats, aligned: list[Event], found: Labels) -> Floats:
     times = np.append(np.sort(np.concatenate([event.times for event in aligned])), np.inf)
     following = times[np.searchsorted(times, begun)]
     onset = np.where(following < np.append(begun[1:], np.inf), following, np.nan)
+    if np.isnan(onset).all():
+        raise ParameterError("after", f"is never followed by {listed(e.name for e in aligned)}.")
+    if "reward_time" in found:  # A reward that the aligning event follows is taken then.
+        found["reward_time"] = np.maximum(np.nan_to_num(begun - onset) + found["reward_time"], 0)
     found["columns"] |= {"latency": np.round(onset - begun, 9), "trigger_time": begun}
     return onset
 
 
-def _sizes(event: Event) -> Floats:
-    """A log, or a series of rewards alone, can give each one's size."""
-    sheet, sizes = event.sheet, np.ones(event.times.size)
-    if sheet and (sheet.having("event_column") or len(sheet.having("event_time_column")) == 1):
-        for column in sheet.having("outcome_column"):
-            stated = labels.rewards(sheet, column)[event.rows]
-            sizes = np.where(np.isnan(stated), 1, stated)
-    return sizes
-
-
-def _outcomes(begun: Floats, times: Floats, sizes: Floats, found: Labels, reading: Reading) -> Ints:
-    """Give each trial its first reward, if that comes in time. Returns its index, or −1."""
-    at = np.searchsorted(times, begun - TIE)
-    following = np.append(times, np.inf)[at]
-    delay = np.round(following - begun, 9)
-    is_own = (following < np.append(begun[1:], np.inf)) | (delay == 0)
-    is_own &= delay <= (reading.recipe.reward_within or check.reach_of(delay[is_own]))
-    delivered = np.where(is_own, np.append(sizes, 0)[at], 0)
-    stated = found.get("reward", np.full(begun.size, np.nan))
-    if not (stated > 0).any() and (sizes != 1).any():  # The column holds sizes, on rewards' rows.
-        stated = np.full(begun.size, np.nan)
-    check.rewards_agree(stated, delivered, reading)
-    overruled = np.isnan(stated) | (
-        (reading.recipe.reward_from == "event") & ((stated > 0) != (delivered > 0))
-    )
-    found["reward"] = np.where(overruled, delivered, stated)
-    found["reward_time"] = np.where(is_own, delay, found.get("reward_time", np.nan))
-    if (delay == 0).all():
-        reading.note("Trials begin with the reward, so these are uncued rewards.")
-    elif is_own.any():
-        reading.note(f"Reward comes {check.span(delay[is_own])} s after the cue.")
-    if others := times.size - np.unique(at[is_own]).size:
-        reading.note(
-            f"No trial's outcome: {counted(others, 'reward')} between trials, or a trial's second."
-        )
-    return np.where(is_own, at, -1)
-
-
 def _log(
-    events: list[Event],
-    starts: list[Event],
-    rewards: list[Event],
-    begun: Floats,
-    found: Labels,
-    reading: Reading,
+    begun: Floats, found: Labels, due: Floats, sizes: Floats, others: list[Event]
 ) -> tuple[Floats, NDArray[np.str_], Floats]:
-    """Every event's time, name and size. This gives the trials in `found` their outcomes."""
-    times = np.concatenate([[], *(event.times for event in rewards)])
-    sizes = np.concatenate([[], *map(_sizes, rewards)])[np.argsort(times, kind="stable")]
-    times, own = np.sort(times), np.full(begun.size, -1)
-    if rewards:
-        reading.note(f"The reward is {listed(event.name for event in rewards)}.")
-        own = _outcomes(begun, times, sizes, found, reading)
-    amounts = found.get("reward", np.full(begun.size, np.nan))
-    sizes[own[own >= 0]] = amounts[own >= 0]
-    due = begun + found.get("reward_time", np.nan)
-    stated = (own < 0) & np.isfinite(amounts) & ((due > begun) | ((due == begun) & (amounts > 0)))
-    times, sizes = np.append(times, due[stated]), np.append(sizes, amounts[stated])
-    parts = [(times, np.where(sizes != 0, "reward", "omission"), sizes)]
-
-    cued = (
-        np.ones(begun.size, bool)
-        if not rewards
-        else ~np.isin(begun, [t for e in starts if e in rewards for t in e.times])
-    )
-    cues = np.where(found["condition"] == UNLABELLED, "cue", found["condition"])
-    named = [(begun[cued], cues[cued])]
-    named += [
-        (e.times, np.full(e.times.size, e.meaning or e.name))
-        for e in events
-        if e not in (*starts, *rewards)
-    ]
-    for at, names in named:
-        special = np.isin(names, ("reward", "omission"))
-        parts.append((at, np.where(special, names + " (as named)", names), np.zeros(at.size)))
-    time, name, size = (np.concatenate(column) for column in zip(*parts, strict=True))
+    """Every event's time, name and size. A trial's cue is named by its condition."""
+    cued = ~np.isin(begun, due)
+    cues = np.where(found["condition"] == UNLABELLED, "cue", found["condition"])[cued]
+    names = np.concatenate([cues, *(np.full(e.times.size, e.meaning or e.name) for e in others)])
+    names = np.where(np.isin(names, (REWARD, OMISSION)), names + " (as named)", names)
+    time = np.concatenate([begun[cued], *(event.times for event in others), due])
+    name = np.append(names, np.where(sizes != 0, REWARD, OMISSION))
+    size = np.append(np.zeros(names.size), sizes)
     by_time = np.argsort(time, kind="stable")
     by_time = by_time[np.isfinite(time[by_time])]
     return time[by_time], name[by_time], size[by_time]

@@ -63,7 +63,9 @@ def beside(sheet: Sheet, stream: Stream) -> list[Event]:
 
 
 def listed_in(tables: list[Table], stream: Stream, reading: Reading) -> list[Event]:
-    events = [event for table in tables for event in _listed(table, reading) if event.times.size]
+    events = [event for table in tables for event in _listed(table, reading)]
+    # A reward that never came still says that no trial had one.
+    events = [event for event in events if event.times.size or event.means(headings.REWARD)]
     return _on_the_clock(events, stream, reading)
 
 
@@ -107,7 +109,13 @@ def _propose_times(sheet: Sheet) -> None:
     ]
     if not numeric + botched:
         raise AmbiguityError(_TIMES, _WHICH, sheet.table.names)
-    sheet.give(_TIMES, asked_for + botched)
+    never = [
+        c
+        for c in free
+        if c.means(headings.REWARD) and not c.worded.any() and not (c.known > 0).any()
+    ]
+    numeric = [column for column in numeric if column not in never]
+    sheet.give(_TIMES, asked_for + botched + never * (not sheet.free(headings.EVENT)))
     if not numeric:
         return
     # Times are the most varied column, and reach the furthest.

@@ -42,24 +42,20 @@ def settle(sheet: Sheet) -> None:
     """Give every column of a table of trials a role, or ask for one."""
     propose(sheet)
     sheet.ignore_indices()
-    subject, session, condition = (
-        [column.labels for column in sheet.having(f"{key}_column")]
-        for key in ("subject", "session", "condition")
-    )
-
-    def adds_nothing(column: Column) -> bool:
-        """As a mouse's sex does, once the mouse is known."""
-        groupings = [keys for keys in (subject and subject + session, condition) if keys]
-        cells = pd.Series(column.labels)
-        return any(cells.groupby(keys).nunique().max() == 1 for keys in groupings)
-
+    subject, condition = sheet.having("subject_column"), sheet.having("condition_column")
+    session = subject and subject + sheet.having("session_column")
     for column in sheet.free():
         is_name = not column.is_numeric and len(set(column.labels)) == column.labels.size
         if not column.varies or column.is_counter or is_name:
             sheet.give("ignore", [column])
-        elif not _may_group(column) or column.means(headings.SUMMARY) or adds_nothing(column):
+        elif (
+            not _may_group(column)
+            or column.means(headings.SUMMARY)
+            or column.follows(session)
+            or column.follows(condition)
+        ):
             sheet.give("extra", [column])
-    may_name = ["event_column"] * (len(sheet.having("event_time_column")) == 1)
+    may_name = ["event_column"] * sheet.has_row_per_event
     check.has_roles(sheet, sheet.free(), may_name + ROLES[:-1])
 
 

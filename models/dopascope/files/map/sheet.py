@@ -44,6 +44,10 @@ class Sheet:
     def is_open(self, role: str) -> bool:
         return role in ("ignore", "extra") or not getattr(self.reading.recipe, role)
 
+    @property
+    def has_row_per_event(self) -> bool:
+        return len(self.having("event_time_column")) == 1
+
     def having(self, role: str) -> list[Column]:
         return [column for column in self.table.columns if self.roles.get(column.name) == role]
 
