@@ -1,0 +1,205 @@
+"""A lecturer's own deck, from the first slide added to the file that needs no network."""
+
+import io
+
+import zxingcpp
+from PIL import Image
+from playwright.sync_api import expect
+
+from dopascope_app.decks import shelf
+from tests.support import browsing
+from tests.support.browsing import PHONE, PROJECTOR, set_value, settle, traces
+
+SLIDES = "load('page/state.js').then((State) => State.deck.slides)"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def press(page, name):
+    page.locator("#deck-dialog").get_by_role("button", name=name, exact=True).click()
+
+
+def names(page):
+    return page.locator("#deck-dialog .slides .name span")
+
+
+def saved(page, name, path):
+    with page.expect_download() as download:
+        press(page, name)
+    download.value.save_as(path)
+    return path
+
+
+def open_file(page, content, name="deck.toml"):
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
+    page.set_input_files("#deck-dialog [type=file]", file)
+
+
+def on_slide(page, number):
+    expect(page.locator("#slide-menu")).to_have_value(str(number), timeout=30_000)
+    settle(page)
+
+
+def scanned(page):
+    page.keyboard.press("q")
+    (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(page.locator("#qr img").screenshot())))
+    page.keyboard.press("q")
+    return code.text
+
+
+def build(page):
+    """Three lessons, in the order td, conditioning, maze, and then a title."""
+    assert not [url for url in page.requested if "/js/deck/" in url]
+    set_value(page, "discount", 0.9)
+    page.click("[data-action=decks]")
+    press(page, "Add this view")
+    page.fill("#deck-dialog [name=name]", "Impatience")
+    page.fill("#deck-dialog [name=question]", f"Is it $\\gamma^n$?\n**Guess** {MARKUP}")
+    page.fill("#deck-dialog [name=notes]", "Ask the back row.")
+    page.fill("#deck-dialog [name=answer]", "It is ")
+    page.select_option("#deck-dialog [name=quote]", "cue burst: last trial")
+    page.click("#deck-dialog .slide-form summary")
+    page.check("#deck-dialog [value=trace_decay]")
+    page.uncheck("#deck-dialog [value=learning_rate]")
+    for slug, count in (("conditioning", 2), ("maze", 3)):
+        press(page, "Close")
+        with browsing.updating(page):
+            page.click(f".masthead a[href={slug}]")
+        page.click("[data-action=decks]")
+        press(page, "Add this view")
+        expect(names(page)).to_have_count(count)
+    press(page, "Add text")
+    page.fill("#deck-dialog [name=text]", "Welcome")
+
+
+def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, tmp_path, client):
+    page = visit("td?preset=figure-9-2&focus=traces")
+    build(page)
+    for _ in range(3):
+        page.click("#deck-dialog [aria-current=true] .earlier")
+    page.locator("#deck-dialog .slides li").nth(3).drag_to(names(page).nth(2))
+    order = ["A heading", "Impatience", "Policy evaluation", "Acquisition"]
+    expect(names(page)).to_have_text(order)
+
+    page.reload()
+    page.click("[data-action=decks]")
+    file = saved(page, "Save file", tmp_path / "deck.toml").read_bytes()
+    kept = page.evaluate("JSON.stringify(localStorage)")
+    damaged = file.replace(b"discount = 0.9", b"discount = 9").replace(b'"maze"', b'"maze')
+    for content, causes in ((damaged, ["at most 1", "line"]), (file * 2000, ["at most 250 kB"])):
+        open_file(page, content)
+        for cause in causes:
+            expect(page.locator("#deck-status .error")).to_contain_text(cause, timeout=30_000)
+        expect(names(page)).to_have_text(order)
+    assert page.evaluate("JSON.stringify(localStorage)") == kept
+
+    page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text) }")
+    press(page, "Copy link")
+    link = page.wait_for_function("() => window.copied").json_value()
+    offline = saved(page, "Offline slides", tmp_path / "offline.html")
+    handouts = [saved(page, name, tmp_path / f"{name}.html") for name in ("Handout", "With answers")]
+    press(page, "Present")
+    on_slide(page, 1)
+    slides = page.evaluate(SLIDES)
+    page.close()
+
+    fresh = visit("bees")
+    fresh.click("[data-action=decks]")
+    open_file(fresh, file)
+    expect(names(fresh)).to_have_text(order, timeout=30_000)
+    press(fresh, "Present")
+    on_slide(fresh, 1)
+    assert fresh.evaluate(SLIDES) == slides
+    fresh.goto(link[:-20])
+    expect(fresh.locator("[data-notice=deck]")).to_contain_text("cut short", timeout=30_000)
+    fresh.click("[data-action=decks]")
+    expect(names(fresh)).to_have_text(order)
+    fresh.close()
+
+    page = visit(link, PROJECTOR)
+    on_slide(page, 1)
+    assert page.evaluate(SLIDES) == slides
+    burst = follow_the_second_slide(page, client)
+    page.close()
+
+    page = page.context.new_page()
+    page.on("pageerror", lambda error: fresh.errors.append(error.stack))
+    page.on("request", lambda asked: asked.url.startswith("http") and fresh.errors.append(asked.url))
+    page.context.set_offline(True)
+    present_offline(page, offline, burst)
+    for handout, has_answers in zip(handouts, (False, True), strict=True):
+        page.goto(handout.as_uri())
+        expect(page.locator("article img")).to_have_count(3, timeout=30_000)
+        text = page.inner_text("article")
+        assert (f"It is {burst}" in text, "In animals" in text) == (has_answers, has_answers)
+        assert "back row" not in text
+
+
+def follow_the_second_slide(page, client):
+    def burst(discount):
+        return f"{client.get(f'/api/td?discount={discount}').json['delta'][-1][19]:.3g}"
+
+    page.keyboard.press("PageDown")
+    on_slide(page, 2)
+    expect(page.locator("#question")).to_contain_text(MARKUP)
+    assert page.locator("#question :is(msup, strong, br)").count() == 3
+    assert page.inner_text("#answer") == ""
+    expect(page.locator(".controls [data-param=trace_decay]")).to_be_visible()
+    expect(page.locator(".controls [data-param=learning_rate]")).to_be_hidden()
+    for _ in range(2):
+        page.keyboard.press("PageDown")
+    expect(page.locator("#answer")).to_have_text(f"It is {burst(0.9)}")
+    set_value(page, "discount", 0.95)
+    page.reload()
+    expect(page.locator("#answer")).to_have_text(f"It is {burst(0.95)}", timeout=30_000)
+    page.keyboard.press("n")
+    expect(page.locator("#notes")).to_have_text("Ask the back row.")
+    page.keyboard.press("n")
+    browsing.unfold(page)
+    set_value(page, "reward_total", 1)
+    assert (page.inner_text("#question"), page.inner_text("#answer")) == ("", "")
+    assert "Changed from “Impatience”" in page.inner_text("#departure")
+    page.keyboard.press("PageDown")
+    on_slide(page, 3)
+    assert page.inner_text("#question") == "The rats turn at random. What is each junction worth?"
+    return burst(0.9)
+
+
+def present_offline(page, path, burst):
+    def drawn():
+        return sum(len(trace["y"]) for trace in traces(page, "traces"))
+
+    page.goto(path.as_uri())
+    expect(page.locator("#question")).to_contain_text("Welcome")
+    page.keyboard.press("PageDown")
+    set_up = drawn()
+    assert page.inner_text("#answer") + page.inner_text(".caption") == ""
+    page.keyboard.press("PageDown")
+    page.wait_for_function("() => document.querySelector('#player [type=range]').value > 5")
+    page.keyboard.press("PageDown")
+    assert page.inner_text("#answer") == f"It is {burst}"
+    assert drawn() > set_up
+    for _ in range(6):
+        page.keyboard.press("PageDown")
+    expect(page.locator("#answer")).to_contain_text("In animals")
+
+
+def test_a_newcomer_follows_the_guided_start_on_a_phone(visit, site):
+    page = visit("", PHONE)
+    page.tap(".newcomer")
+    for number, slide in enumerate(shelf.shipped()["start"].slides, start=1):
+        on_slide(page, number)
+        if slide.lesson:
+            assert page.inner_text("#answer") == ""
+            figure, dock = (page.locator(each).bounding_box() for each in (".plot", ".controls"))
+            assert min(figure["y"] + figure["height"], dock["y"]) - figure["y"] >= PHONE[1] / 2
+            page.tap("#onward")
+            page.tap("#onward")
+            expect(page.locator("#answer")).not_to_be_empty()
+            assert not {"{", "…"} & set(page.inner_text("#answer"))
+        if number == 3:
+            set_value(page, "learning_rate", 0.1)
+            assert f"reaches {1 - 0.9**40:.3f}" in page.inner_text("#answer")
+            assert scanned(page) == f"{site}/deck/start/3?learning_rate=0.1&stage=answer"
+        page.tap("#onward")
+    expect(page.locator("#slide-menu")).to_have_count(0)
+    expect(page.locator(".plot")).to_be_visible()
