@@ -58,8 +58,8 @@ def build(page):
     page.fill("#deck-dialog [name=answer]", "It is ")
     page.select_option("#deck-dialog [name=quote]", "cue burst: last trial")
     page.click("#deck-dialog .slide-form summary")
-    page.check("#deck-dialog [value=trace_decay]")
-    page.uncheck("#deck-dialog [value=learning_rate]")
+    page.check("#deck-dialog input[value=trace_decay]")
+    page.uncheck("#deck-dialog input[value=learning_rate]")
     for slug, count in (("conditioning", 2), ("maze", 3)):
         press(page, "Close")
         with browsing.updating(page):
@@ -92,11 +92,15 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, t
         expect(names(page)).to_have_text(order)
     assert page.evaluate("JSON.stringify(localStorage)") == kept
 
-    page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text) }")
+    page.evaluate(
+        "() => { navigator.clipboard.writeText = async (text) => (window.copied = text) }"
+    )
     press(page, "Copy link")
     link = page.wait_for_function("() => window.copied").json_value()
     offline = saved(page, "Offline slides", tmp_path / "offline.html")
-    handouts = [saved(page, name, tmp_path / f"{name}.html") for name in ("Handout", "With answers")]
+    handouts = [
+        saved(page, name, tmp_path / f"{name}.html") for name in ("Handout", "With answers")
+    ]
     press(page, "Present")
     on_slide(page, 1)
     slides = page.evaluate(SLIDES)
@@ -123,7 +127,9 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, t
 
     page = page.context.new_page()
     page.on("pageerror", lambda error: fresh.errors.append(error.stack))
-    page.on("request", lambda asked: asked.url.startswith("http") and fresh.errors.append(asked.url))
+    page.on(
+        "request", lambda asked: asked.url.startswith("http") and fresh.errors.append(asked.url)
+    )
     page.context.set_offline(True)
     present_offline(page, offline, burst)
     for handout, has_answers in zip(handouts, (False, True), strict=True):
