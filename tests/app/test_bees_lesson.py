@@ -31,7 +31,7 @@ def test_the_rule_on_the_page_adds_up_on_every_visit(live, actor):
 def test_the_utility_curve_comes_with_a_concave_utility(live):
     assert "utility" not in live("bees")["panels"]
     caption = live("bees?utility=concave&blue_probability=1")["panels"]["utility"]["caption"]
-    assert f"blue gives 2 µl worth {np.tanh(1):.2f}" in caption
+    assert f"a blue flower gives 2 µl worth {np.tanh(1):.2f}" in caption
 
 
 def test_an_undecided_swarm_is_not_said_to_change_sides(live):

@@ -32,5 +32,5 @@ def test_arrows_are_as_thick_as_their_turns_are_likely(live):
 def test_the_critics_advice_gives_way_to_the_actor(live):
     evaluation = live("maze")["panels"]
     assert "policy" not in evaluation
-    assert evaluation["advice"]["conclusion"] == "Exact values give 0.75 and −0.75."
+    assert evaluation["advice"]["conclusion"] == "The exact values would give 0.75 and −0.75."
     assert "advice" not in live("maze?learn_policy=true")["panels"]

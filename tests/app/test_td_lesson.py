@@ -81,7 +81,7 @@ def test_punishment_keeps_its_dips_in_view(live):
     [
         (0, "nothing is learned"),
         (0.4, "converges smoothly"),
-        (1.5, "rings"),
+        (1.5, "swings to and fro"),
         (9, "never converges"),
     ],
 )

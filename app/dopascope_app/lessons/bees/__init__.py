@@ -32,5 +32,5 @@ LESSON: Lesson[bees.Parameters, bees.Run, View] = Lesson(
         Limit("visits", 10_000, lambda p: p.visits, ("visits",), 0.12),
     ),
     timeline=lambda run: Timeline(run.params.visits, "Visit"),
-    footnote=f"Simulated bees. {BAND_NOTE} At the dotted line the colours swap payoffs.",
+    footnote=f"These bees are simulated. {BAND_NOTE} At the dotted line the colours swap payoffs.",
 )

@@ -40,9 +40,10 @@ def draw_values(run: bees.Run, view: View) -> Drawing:
         Curve(name, INKS[at], values.column(at), expected[:, at] if indirect else None)
         for at, name in enumerate(bees.COLOURS)
     ]
-    meaning = "estimates the mean reward (dashed)" if indirect else "is only a preference"
+    meaning = "learns the mean reward, which is dashed" if indirect else "is only a preference"
     caption = text(
-        f"m {meaning}. After visit {{0}} it is {{1}} for blue and {{2}} for yellow.",
+        f"The action value m {meaning}. "
+        "After visit {0} it is {1} for blue and {2} for yellow.",
         frame_number(),
         *map(by_frame, run.action_value.mean.T),
     )

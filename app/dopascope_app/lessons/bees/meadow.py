@@ -28,7 +28,7 @@ def draw(run: bees.Run, view: View) -> Drawing:
     _bee(cell, run)
     _record(figure, run)
     caption = text(
-        "This bee has made {1} of its {0} visits to yellow (short strokes: empty flowers).",
+        "This bee has made {1} of its {0} visits to yellow (a short stroke is an empty flower).",
         frame_number(),
         by_frame(run.example.colour.cumsum()),
     )
@@ -40,7 +40,7 @@ def _flower(cell: Cell, run: bees.Run, colour: int) -> None:
     sketch.shape(cell.given, *sketch.xy(x + _BLOSSOM), _PETALS[colour])
     sketch.shape(cell.given, *sketch.xy(x + sketch.circle(0.42)), palette.PAPER)
     offers = [
-        f"{number(nectar)} µl in {number(100 * share)}%"
+        f"{number(nectar)} µl in {number(100 * share)}% of them"
         for nectar, share in zip(params.nectar, params.probability, strict=True)
     ]
     offer = by_frame(offers, params.by_visit(np.arange(2.0))[:, colour].astype(np.int64))

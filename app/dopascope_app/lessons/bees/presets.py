@@ -118,7 +118,7 @@ PRESETS: tuple[Preset[bees.Run], ...] = (
         "Until the swap, blue always holds 2 µl and yellow 6 µl one time in three. Which wins?",
         _risk,
         {**_RISK, "utility": "concave"},
-        about="Real (1991) found that bumblebees prefer the constant flower. The curve is ours.",
+        about="Real (1991) found that bumblebees prefer the constant flower. We chose the curve.",
         panel="utility",
         control="satiety",
         free=(*_FREE, "satiety"),

@@ -33,4 +33,4 @@ def draw(run: bees.Run, view: View) -> Drawing:
         f"{number(each)} µl worth {number(worth, 2)}"
         for each, worth in zip(mean_nectar, mean_worth, strict=True)
     )
-    return Drawing(figure, f"The dots are means: blue gives {blue}, and yellow {yellow}.")
+    return Drawing(figure, f"On average, a blue flower gives {blue}, and a yellow one {yellow}.")

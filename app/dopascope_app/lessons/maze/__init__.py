@@ -39,5 +39,5 @@ LESSON: Lesson[maze.Parameters, maze.Run, View] = Lesson(
         Limit("trials", 5000, lambda p: p.trials, ("trials",), 0.08),
     ),
     timeline=lambda run: Timeline(2 * run.params.trials, "Move"),
-    footnote=f"Simulated rats, two moves a trial. {BAND_NOTE}",
+    footnote=f"These rats are simulated, and make two moves on each trial. {BAND_NOTE}",
 )

@@ -47,11 +47,11 @@ def draw_values(run: maze.Run, view: View) -> Drawing:
         Curve(name, INKS[at], values.column(at), exact[at])
         for at, name in enumerate(maze.JUNCTIONS)
     ]
-    target = "The best possible" if learns else "The exact values"
+    target = "The best possible values" if learns else "The exact values"
     return Drawing(
         _figure(run, curves, fitting_axis(curves, "value v")),
-        _caption(run, curves, "the means for A, B and C are {1}, {2} and {3}"),
-        conclusion=f"{target} (dashed) are {listed(exact)}.",
+        _caption(run, curves, "the mean values of A, B and C are {1}, {2} and {3}"),
+        conclusion=f"{target}, drawn dashed, are {listed(exact)}.",
     )
 
 
@@ -75,5 +75,5 @@ def draw_advice(run: maze.Run, view: View) -> Drawing:
     return Drawing(
         _figure(run, curves, fitting_axis(curves, "δ of the turn")),
         _caption(run, curves, "δ is {1} for left and {2} for right, though neither turn at A pays"),
-        conclusion=f"Exact values give {left} and {right}.",
+        conclusion=f"The exact values would give {left} and {right}.",
     )

@@ -55,7 +55,7 @@ def draw(run: maze.Run, view: View) -> Drawing:
     story = text("Trial {0}: {1} at {2}", trial, *turn)
     cell.label(-4.6, -0.78, story, palette.DELTA, size=13, xanchor="left")
     caption = text(
-        "Circles show v and arrows P before this move, which gives δ = {0:+}.",
+        "This move gives δ = {0:+}. Circles show the values before it, and arrows the policy.",
         by_frame(sketch.without_dust(moves.delta)),
     )
     return Drawing(figure, caption, [_rule(run)])

@@ -75,5 +75,8 @@ LESSON: Lesson[navigation.Parameters, navigation.Run, NavigationView] = Lesson(
     ),
     timeline=lambda run: Timeline(run.params.trials),
     warning=lambda run: run.warning,
-    footnote=f"Maps are as the trial ends. Each δ is drawn at the step that it judges. {BAND_NOTE}",
+    footnote=(
+        "Each map shows the end of its trial, and each δ is drawn at the step that it judges. "
+        f"{BAND_NOTE}"
+    ),
 )

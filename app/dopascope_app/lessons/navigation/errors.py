@@ -39,7 +39,7 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
 
     largest = [int(np.abs(delta).argmax()) for delta in deltas]
     worst = np.array([delta[at] for delta, at in zip(deltas, largest, strict=True)])
-    reading = "On trial {0} the largest δ, which the sum works out, is {1}."
+    reading = "On trial {0} the largest δ is {1}. The sum above shows where it comes from."
     caption = text(reading, frame_number(), by_frame(without_dust(worst)))
     return Drawing(figure, caption, [_rule(run, expected, largest)])
 

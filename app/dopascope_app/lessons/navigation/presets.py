@@ -33,7 +33,7 @@ def _spread(run: navigation.Run) -> str:
     if not len(successes):
         return "This animal never finds the goal, so δ is always 0 and it learns nothing."
     first = successes[0]
-    answer = f"Only the last: on trial {first + 1}, δ is 1 at the goal and 0 on every step before."
+    answer = f"Only the last does. On trial {first + 1}, δ is 1 at the goal and 0 until then."
     early = [trial for trial, delta in enumerate(deltas) if delta[0] > 0]
     if not early:
         return f"{answer} The good news has yet to reach the first step."
@@ -102,7 +102,7 @@ PRESETS: tuple[Preset[navigation.Run], ...] = (
         "The smell now passes through walls. Is it still a better teacher than δ?",
         _detour,
         {"smell": "through", "walls": "c2-c4"},
-        about="A smell through walls says how near the goal is; value, how near by the path.",
+        about="A smell says how near the goal is in a straight line, and value how near by path.",
         free=(*_FREE, *_MAP, "reward_rate", "penalty_ratio"),
     ),
     Preset(

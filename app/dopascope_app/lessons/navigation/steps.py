@@ -46,9 +46,9 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
         if params.moves:
             cell.event(params.move_after + 0.5, params.move_after + 0.5, palette.REWARD)
         cell.cursor(trials)
-    notes = [f"thick: mean of {params.runs}", "thin: one animal"]
-    notes.append("dotted: goal moves" * params.moves)
+    notes = [f"thick lines are the mean of {params.runs} animals, and thin ones a single animal"]
+    notes.append("the goal moves at the dotted line" * params.moves)
     means = [duration(run, steps) for steps in run.steps("actor_critic").mean.tolist()]
-    reading = sentence("On trial {0} actor-critics take {1}", notes)
+    reading = sentence("On trial {0} the actor-critics take {1}", notes)
     conclusion = f"In the end {best(run)}."
     return Drawing(figure, text(reading, frame_number(), by_frame(means)), conclusion=conclusion)

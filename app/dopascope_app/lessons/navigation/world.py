@@ -58,7 +58,10 @@ def _grids(figure: Figure, run: navigation.Run, view: NavigationView) -> Moving:
         "goal": "place the new goal" if run.params.moves else "place the goal",
         "start": "place the start",
     }
-    notes = ["arrows: policy", "dots: δ or reward", f"click to {click[view.place]}"]
+    notes = [
+        "arrows show the policy, and dots each step's δ or reward",
+        f"click to {click[view.place]}",
+    ]
     return _caption(run, "actor-critic", notes)
 
 
@@ -76,8 +79,8 @@ def _pool(figure: Figure, run: navigation.Run) -> Moving:
     for cell in cells:
         scenery.rim(cell.given)
         scenery.platform(cell.given, params)
-    size = f"a {number(2 * pool.RADIUS)} m pool"
-    return _caption(run, "rat", [size, "three place fields", "click to move the platform"])
+    size = f"the pool is {number(2 * pool.RADIUS)} m across"
+    return _caption(run, "rat", [size, "three place fields show", "click to move the platform"])
 
 
 def _caption(run: navigation.Run, animal: str, notes: list[str]) -> Moving:

@@ -65,7 +65,7 @@ def draw_money(run: DrugRun) -> Drawing:
     return Drawing(
         _figure(run, curves, fitting_axis(curves, "winnings (£)")),
         text(
-            "By trial {0}, in pounds, people have won {1}, and lost {2}.",
+            "Counted in pounds, by trial {0} people have won {1}, and lost {2}.",
             frame_number(),
             _each(run.money.mean[:, GAIN]),
             _each(-run.money.mean[:, LOSS]),
@@ -89,7 +89,9 @@ def draw_outcomes(run: DrugRun) -> Drawing:
         frame_number(),
         *map(by_frame, delta[:, GAIN, ::2].T),
     )
-    means = f"With the same luck, its mean sizes are {number(more, 2)} and {number(less, 2)}."
+    means = (
+        f"Both have the same luck, and its mean sizes are {number(more, 2)} and {number(less, 2)}."
+    )
     return Drawing(figure, now, [_rule(run, 0), _rule(run, 2)], means)
 
 

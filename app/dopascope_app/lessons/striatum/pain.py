@@ -42,8 +42,8 @@ def draw_errors(run: PainRun) -> Drawing:
     at_first = {"text": "Each type and its share"}
     cell.note(0, 1, title, size=13, xanchor="left", yanchor="bottom", yshift=36, at_first=at_first)
     caption = text(
-        "As of trial {0}, δ is {1} for D after A and {2} for B after C "
-        "(bars: means; dots: one person).",
+        "By trial {0}, δ is {1} when D follows A, and {2} when B follows C "
+        "(the bars are means, and the dots are one person).",
         frame_number(),
         *map(by_frame, mean[:, 1::2, 1].round(2).T),
     )
@@ -65,7 +65,7 @@ def draw_bold(run: PainRun) -> Drawing:
     return Drawing(
         figure,
         f"A → D differs most from A → B at {number(time[at], 2)} s, by {number(relief[at], 2)} "
-        "(dotted: cues and pain).",
+        "(dotted lines mark the cues and the pain).",
     )
 
 
@@ -107,7 +107,7 @@ def draw_session(run: PainRun) -> Drawing:
         ]
     )
     caption = text(
-        "Trial {0} is {1}. So far the second cue has contradicted the first on {2}.",
+        "Trial {0} is {1}. The second cue has contradicted the first in {2} of the trials so far.",
         frame_number(),
         by_frame(_NAMES, order),
         by_frame((order % 2).cumsum()),
@@ -123,9 +123,9 @@ def draw_values(run: PainRun) -> Drawing:
     ]
     crowd = Crowd(run.params.runs, "person", "people", "trial", trial[1:])
     caption = text(
-        "After trial {0}, A and C, never next to the pain, stand at {1} and {2}.",
+        "A and C never come next to the pain, yet after trial {0} they predict {1} and {2}.",
         frame_number(),
         *map(by_frame, run.value.mean[:, ::2].round(2).T),
     )
     figure = crowd.draw(trial, curves, fitting_axis(curves, "value v"))
-    return Drawing(figure, caption, conclusion="Dashed: the mean pain to come.")
+    return Drawing(figure, caption, conclusion="Dashed lines show the true means.")

@@ -7,10 +7,13 @@ from dopascope_app.figures.blocks import number
 from dopascope_app.lesson import Preset
 from dopascope_app.lessons.striatum.drugs import by_drug
 
-_SEYMOUR = "Seymour et al. (2004) found this error in the ventral striatum. The numbers are ours."
+_SEYMOUR = (
+    "Seymour et al. (2004) found this error in the ventral striatum. "
+    "The numbers here come from our model."
+)
 _PESSIGLIONE = (
     "Pessiglione et al. (2006) found that people on L-DOPA chose the winning symbol more often "
-    "than people on haloperidol. The model's numbers are ours."
+    "than people on haloperidol. The numbers here come from our model."
 )
 _FREE = ("learning_rate", "runs", "seed")
 _PAIN = (*_FREE, "cue_interval", "pain_trials")

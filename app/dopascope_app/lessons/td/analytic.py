@@ -90,10 +90,10 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
 
 
 def _result(run: ShownRun, residual: float) -> str:
-    against = " from the expectation" if run.analytic.is_expectation else ""
+    theory = "its expectation" if run.analytic.is_expectation else "the closed form"
     scale = f", on errors up to {number(np.abs(run.active_delta).max(), 2)}" if run.warning else ""
     regime = _regime(run.params.effective_rate)
-    return f"The largest residual{against} is {number(residual, 2)}{scale}; {regime}."
+    return f"The run strays from {theory} by at most {number(residual, 2)}{scale}. {regime}."
 
 
 def _overlay(cell: Cell, x: Floats, simulated: Values, solved: Values, colour: str) -> None:
@@ -121,9 +121,9 @@ def _largest_gap(simulated: Floats, solved: Floats) -> Floats:
 
 def _regime(rate: float) -> str:
     if rate == 0:
-        return "with εu² = 0 nothing is learned"
+        return "With εu² = 0, nothing is learned"
     if rate <= 1:
-        return f"εu² = {number(rate)} ≤ 1, so learning converges smoothly"
+        return f"With εu² = {number(rate)}, learning converges smoothly"
     if rate < 2:
-        return f"εu² = {number(rate)} is between 1 and 2, so learning rings before it converges"
-    return f"εu² = {number(rate)} is 2 or more, so learning never converges"
+        return f"As εu² = {number(rate)} is above 1, learning swings to and fro before it converges"
+    return f"As εu² = {number(rate)} is 2 or more, learning never converges"

@@ -69,7 +69,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     neuron.label(middle, base, by_frame(["", "pause"], pauses), palette.VALUE, yanchor="bottom")
     caption = text(
         "Omitting the reward on trial {0} gives a total δ of {1} "
-        "(spikes: simulated from δ; blue: below baseline).",
+        "(the spikes are simulated from δ, and blue marks firing below baseline).",
         frame_number(),
         run.reading(run.change_when_due),
     )

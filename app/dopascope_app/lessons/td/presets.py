@@ -83,7 +83,7 @@ def _partial(run: ShownRun) -> str:
 @_needs_a_cue
 def _traces(run: ShownRun) -> str:
     plain = simulate(run.params.replace(trace_decay=0))
-    return f"{_arrival(run)}. Without traces: {_arrival(plain).lower()}."
+    return f"{_arrival(run)}. Without traces, {_arrival(plain).lower()}."
 
 
 @_needs_a_cue

@@ -27,7 +27,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     ceiling = ""
     if run.warning:
         peak = number(np.abs(run.active_delta).max())
-        ceiling = f"δ reaches {peak}; the plots stop at ten times the reward."
+        ceiling = f"δ reaches {peak}, but the plots stop at ten times the reward."
     caption = _reading(run, errors, landscape.thinning_note)
     return Drawing(landscape.draw(view.flat), caption, conclusion=ceiling)
 

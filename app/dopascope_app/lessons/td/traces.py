@@ -47,7 +47,8 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
             elif row:
                 cell.event(time[step], time[step], palette.INK)
     caption = text(
-        "δ is r plus Δv = γ v(t+1) − v(t); on trial {0}, Δv sums to {1} over the reward window.",
+        "The error δ is the reward r plus the change in prediction, Δv. "
+        "On trial {0}, Δv sums to {1} over the reward window.",
         frame_number(),
         run.reading(run.change_when_due),
     )

@@ -1,0 +1,158 @@
+"""A student alone: the mechanism, the glossary and the exercises."""
+
+import json
+
+import pytest
+
+from dopascope import td
+from dopascope_app import lessons
+from dopascope_app.figures.frames import spelled
+from tests.literal.td import every_step
+from tests.support import browsing
+from tests.support.exercises import SHIPPED, WORKED_OUT
+
+# The middle of the first place where an element's text has these letters.
+WHERE = """([selector, letters]) => {
+  for (const parent of $$(selector)) {
+    const walker = document.createTreeWalker(parent, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const at = walker.currentNode.textContent.indexOf(letters);
+      if (at < 0) continue;
+      const range = new Range();
+      range.setStart(walker.currentNode, at);
+      range.setEnd(walker.currentNode, at + letters.length);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      return [x + width / 2, y + height / 2];
+    }
+  }
+}"""
+
+
+def explained(page, selector, letters):
+    page.touchscreen.tap(*page.evaluate(WHERE, [selector, letters]))
+    box = page.locator("#term").bounding_box()
+    assert 0 <= box["x"] <= browsing.PHONE[0] - box["width"]
+    assert 0 <= box["y"] <= browsing.PHONE[1] - box["height"]
+    name = page.inner_text("#term > b")
+    page.keyboard.press("Escape")
+    return name
+
+
+def test_the_mechanism_shows_the_literal_loops_numbers_at_every_step(visit):
+    params = td.Parameters(discount=0.9, stimulus_amplitude=1.2)
+    literal = every_step(params, [True] * 10)[9]
+    page = visit("td?discount=0.9&stimulus_amplitude=1.2&focus=traces&trial=60")
+    with browsing.updating(page):
+        page.click("[data-action=focus][data-value=mechanism]")
+    assert "trial=60" not in page.url
+    page.fill("#player [type=number]", "1")
+    for t in range(params.steps)[params.active]:
+        now, lag = {name: table[t] for name, table in literal.items()}, max(t - params.cue_step, 0)
+        old, change, cue = (now[name][lag] for name in ("weights", "change", "features"))
+        expected = [now["delta"], now["reward"], 0.9, now["next_value"], now["value"]]
+        expected += [old + change, old, 0.4, now["delta"], cue]
+        shown = page.locator("[data-panel=mechanism] .formula:nth-child(-n+2) b")
+        assert shown.all_inner_texts() == [spelled(each) for each in expected]
+        bars = {trace.get("name"): trace["y"] for trace in browsing.traces(page, "mechanism")}
+        assert bars["w"] == pytest.approx(now["weights"][:25], abs=1e-4)
+        assert bars["change"] == pytest.approx(now["change"][:25], abs=1e-4)
+        page.keyboard.press("ArrowRight")
+
+    with browsing.updating(page):
+        page.click("[data-action=focus][data-value=matrices]")
+    page.fill("#player [type=number]", "3")
+    power = browsing.traces(page, "matrices")[1]["z"]
+    stay, move = 1 - params.effective_rate, 0.9 * params.effective_rate
+    assert power[1][:5] == pytest.approx([0, stay**2, 2 * stay * move, move**2, 0], abs=1e-4)
+
+
+def test_terms_symbols_and_settings_explain_themselves_on_a_phone(visit):
+    page = visit("td?focus=traces", browsing.PHONE)
+    page.wait_for_function("() => CSS.highlights.has('term')")
+    late = [i for i, url in enumerate(page.requested) if "/learn/" in url or "/guide" in url]
+    assert min(late) > next(i for i, url in enumerate(page.requested) if "/live/" in url)
+
+    assert explained(page, "#question", "error") == "Prediction error"
+    assert explained(page, ".plot", "Δv") == "Change in prediction"
+    assert explained(page, ".formula", "γ") == "Discount"
+    assert explained(page, ".featured .label", "Learning") == "Learning rate ε"
+    assert "focus=traces" in page.url
+
+    page.tap("[data-action=learn]")
+    page.wait_for_selector("#learn-dialog math")
+    assert explained(page, "#learn-dialog .reading", "reward") == "Reward"
+    page.tap("#learn-dialog button:text('Glossary')")
+    page.fill("#learn-dialog input", "λ")
+    assert page.inner_text("#learn-dialog dt >> nth=0").startswith("Eligibility trace")
+    page.tap("#learn-dialog button:text('Explanation')")
+    page.tap("#learn-dialog a:text('Halve the learning rate')")
+    page.wait_for_url("**learning_rate=0.2**")
+
+
+def answer(page, guess=None):
+    if guess is not None:
+        page.fill("#exercise input", str(guess))
+    with page.expect_response("**/check"):
+        page.click("#exercise .primary")
+    page.wait_for_selector("#exercise[aria-busy=false]")
+    return page.get_attribute("#exercise", "data-verdict")
+
+
+def change(page, values):
+    page.evaluate("async (values) => (await load('page/state.js')).set(values)", values)
+
+
+def stage(page):
+    return page.evaluate("async () => (await load('page/state.js')).stage()")
+
+
+@pytest.mark.parametrize("slug", lessons.SLUGS)
+def test_every_shipped_exercise_rejects_a_wrong_answer_and_accepts_the_right_one(visit, slug):
+    page = visit(f"deck/{slug}-exercises?plot=heatmap")
+    for number, slide in enumerate(each for each in SHIPPED if each["lesson"] == slug):
+        if number:
+            page.keyboard.press("PageDown")
+        page.wait_for_selector(
+            f"#question:has-text({json.dumps(slide['question'][:25], ensure_ascii=False)})"
+        )
+        solution = slide["exercise"].get("solution")
+        right, wrong = (None, None) if solution else WORKED_OUT[slide["name"]]
+        assert answer(page, wrong) == "wrong"
+        assert slide["exercise"]["hint"] in page.inner_text("#exercise .feedback")
+        assert stage(page) == ("play" if solution else "question")
+        if solution:
+            change(page, {key: str(value) for key, value in solution.items()})
+        assert answer(page, right) == "right"
+        page.wait_for_selector("#answer:not(:empty)")
+        assert "{{" not in page.inner_text("#answer")
+
+
+def test_a_stuck_student_gets_the_run_and_progress_survives_a_reload(visit, site):
+    page = visit("deck/td-exercises/2", browsing.PHONE)
+    assert answer(page, "minus two") == "refused"
+    assert [answer(page, 0), stage(page)] == ["wrong", "question"]
+    assert [answer(page, 2), stage(page)] == ["wrong", "answer"]
+    assert "The run gives −2." in page.inner_text("#exercise")
+
+    page.goto(f"{site}/deck/td-exercises/3")
+    page.wait_for_selector("#exercise")
+    change(page, {"trials": "100"})
+    assert answer(page) == "refused"
+    change(page, {"trials": "30"})
+    assert [answer(page), answer(page)] == ["wrong", "wrong"]
+    page.click("#exercise button:text('Show a solution')")
+    assert answer(page) == "right"
+
+    def standings():
+        page.goto(f"{site}/td")
+        page.click("[data-action=learn]")
+        page.click("#learn-dialog button:text('Exercises')")
+        page.wait_for_selector(".exercises")
+        return page.locator(".exercises span").all_inner_texts()[:3]
+
+    assert standings() == ["", "Not solved yet", "✓ Solved"]
+    later = '{"version":2,"kept":true}'
+    page.evaluate("(text) => localStorage.setItem('dopascope.progress', text)", later)
+    page.click(".exercises a >> nth=0")
+    assert answer(page, 3) == "right"
+    assert page.evaluate("localStorage.getItem('dopascope.progress')") == later
