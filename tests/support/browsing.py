@@ -24,6 +24,16 @@ window.$$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 window.$ = (selector, root = document) => root.querySelector(selector);
 window.load = (name) => import(new URL(`../${name}`, $("script[type=module]").src));
 """
+# The page redraws exactly, and writes its address, a moment after the last change.
+_CATCH_UP = """async () => {
+  const main = document.querySelector("script[type=module]").src;
+  const state = await import(new URL("state.js", main));
+  const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+  await pause(300);
+  for (let i = 0; i < 60 && location.href.split("#")[0] !== state.link().split("#")[0]; i++) {
+    await pause(50);
+  }
+}"""
 
 
 def launch(playwright, *flags):
@@ -36,7 +46,7 @@ def settle(page):
     page.wait_for_selector(
         "html[data-updates][data-ready] #panels[aria-busy=false]", state="attached"
     )
-    page.wait_for_timeout(450)
+    page.evaluate(_CATCH_UP)
 
 
 @contextmanager

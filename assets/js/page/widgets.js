@@ -7,18 +7,19 @@ import * as State from "./state.js";
 /** Whether this lesson's widgets are on the page. */
 export let ready = false;
 let running = false;
+// Another view of the same lesson has the same places by name, but they are new elements.
+let visits = 0;
 
-/** @param {{target: string, last: boolean, children: unknown}} props */
-function Portal({ target, last, children }) {
-  React.useEffect(() => void (last && arrive(target)), [target]);
+/** @param {{target: string, visit: number, last: boolean, children: unknown}} props */
+function Portal({ target, visit, last, children }) {
+  React.useEffect(() => void (last && visit === visits && arrive()), [visit, last]);
   const place = document.getElementById(target);
   return place && ReactDOM.createPortal(children, place);
 }
 
-/** @param {string} target */
-function arrive(target) {
-  ready = Boolean(document.getElementById(target));
-  root.toggleAttribute("data-ready", ready);
+function arrive() {
+  ready = true;
+  root.toggleAttribute("data-ready", true);
   State.notify();
 }
 
@@ -27,11 +28,11 @@ const portals = (widgets) =>
   widgets.map((widget, i) => ({
     namespace: "dopascope",
     type: "Portal",
-    props: { target: widget.props.id.at, last: i === widgets.length - 1, children: widget },
+    props: { target: widget.props.id.at, visit: visits, last: i === widgets.length - 1, children: widget },
   }));
 
 export function leave() {
-  ready = false;
+  [ready, visits] = [false, visits + 1];
   root.removeAttribute("data-ready");
 }
 

@@ -43,10 +43,20 @@ export function start(contextLost) {
     sight.observe(section);
     sizes.observe($(".plots", section));
     Viewpoint.watch(section, settleSoon);
-    const lost = () => setTimeout(() => ($$(".plot", section).forEach(Plot.clear), contextLost?.(), settleSoon()));
-    section.addEventListener("webglcontextlost", lost, true);
+    section.addEventListener("webglcontextlost", (event) => recover(section, event, contextLost), true);
   }
   for (const type of ["pointerdown", "pointerup", "pointercancel"]) addEventListener(type, grip, true);
+}
+
+/**
+ * Plotly would wait for the old context, which may never return.
+ * @type {(section: HTMLElement, event: Event, told?: () => void) => void}
+ */
+function recover(section, event, told) {
+  event.stopPropagation();
+  $$(".plot", section).forEach(Plot.clear);
+  told?.();
+  settleSoon();
 }
 
 /** Before the panels leave the page. */

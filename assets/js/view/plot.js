@@ -26,13 +26,17 @@ function onScalesOf(before, figure) {
   return { data: figure.data.map((trace, i) => keep(trace, before.data[i] ?? {}, ["cmin", "cmax"])), layout };
 }
 
+/** @param {Figure} figure */
+const axesOf = ({ layout }) => String(Object.keys(layout).filter((name) => /^(xaxis|scene)/.test(name)));
+
 /**
  * `exact` insists on plotly's own drawing; `dragging` lets the scales wait. A new scene is seen from `camera`.
  * @type {(plot: HTMLElement, figure: Figure, how: {exact?: boolean, dragging?: boolean, camera?: Json}) => void}
  */
 export function show(plot, figure, { exact, dragging, camera }) {
-  // The whole of plotly cannot take over what its smaller bundle drew.
-  if (shown.get(plot)?.library !== Plotly) clear(plot);
+  const last = shown.get(plot);
+  // The whole of plotly cannot take over what its smaller bundle drew, and neither adds axes cleanly.
+  if (last && (last.library !== Plotly || axesOf(last.figure) !== axesOf(figure))) clear(plot);
   const before = shown.get(plot);
   if (before?.exact && Internals.same(before.figure, figure)) return;
   const sketch = before && dragging ? onScalesOf(before.figure, figure) : figure;
@@ -43,7 +47,6 @@ export function show(plot, figure, { exact, dragging, camera }) {
   // Plotly writes into what it is given, and the next comparison needs the original.
   const { data, layout } = at(figure, 0);
   if (layout.scene) layout.scene.camera = Internals.camera(plot) ?? camera ?? layout.scene.camera;
-  else if (before?.figure.layout.scene) clear(plot);
   // On a touch screen a swipe scrolls the page; a click on a clickable figure is not a zoom.
   const zooms = !touch.matches && !plot.closest(".clickable");
   if (!layout.scene) Object.assign(layout, { dragmode: zooms && "zoom", uirevision: "kept" });
