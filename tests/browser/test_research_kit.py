@@ -89,6 +89,15 @@ def test_a_sweep_becomes_a_map_and_a_click_opens_that_run(visit):
     assert "focus" not in opened
 
 
+def test_the_pages_code_ends_with_the_figure_on_show(visit):
+    page = visit("maze?focus=values&trial=7")
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        page.locator("#export-dialog [data-value=py]").click()
+    assert "dopascope.plot(run, 'values', " in (code := download.value.path().read_text())
+    assert "trial=7" in code
+
+
 def test_the_design_is_read_back_under_the_editor(visit):
     page = visit("conditioning")
     browsing.set_value(page, "design", "20 tone+ | tone & light?")
