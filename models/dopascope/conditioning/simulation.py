@@ -1,7 +1,6 @@
 """Run each group of a design through each model, on the same trials."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,13 @@ from dopascope.arrays import Floats
 from dopascope.conditioning import closed_form
 from dopascope.conditioning.parameters import GAP, STEPS_PER_SECOND, Parameters
 from dopascope.conditioning.results import GroupResult
-from dopascope.design import Design, Group, Schedule
+from dopascope.design import Design, Schedule
 from dopascope.design.schedule import expand_group
-from dopascope.experience import Timing
 from dopascope.runs import LessonRun, named_by_design
 from dopascope.theories import TrialSignals, TrialTheory
 
 # δ is 0 once the last reward is past. These steps are added to show that.
 _QUIET_STEPS = round(GAP * STEPS_PER_SECOND) - 1
-_MOST_KEPT_TRIALS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,26 +103,9 @@ def simulate(params: Parameters) -> Run:
 
 def _schedules(design: Design, params: Parameters) -> list[Schedule]:
     return [
-        _fixed(group)
-        if _is_kept(group)
-        else expand_group(group, (params.seed, index), params.runs if group.is_random else 1)
+        expand_group(group, (params.seed, index), params.runs if group.is_random else 1)
         for index, group in enumerate(design.groups)
     ]
-
-
-def _is_kept(group: Group) -> bool:
-    """Dragging a slider, or a sweep, meets a small, fixed group's trials again and again."""
-    return not group.is_random and group.trials <= _MOST_KEPT_TRIALS
-
-
-@lru_cache(32)
-def _fixed(group: Group) -> Schedule:
-    schedule = expand_group(group, (), 1)
-    schedule.order.flags.writeable = schedule.rewarded.flags.writeable = False
-    return schedule
-
-
-_fixed_experience = lru_cache(32)(Timing.experience)
 
 
 def _train(
@@ -139,8 +119,7 @@ def _train(
     """`as_met` is the schedule with its amounts divided by `scale`."""
     cues = schedule.group.cues or all_cues[:1]
     known = all_cues if theory.counts_absent_cues else cues
-    place = _fixed_experience if _is_kept(as_met.group) else Timing.experience
-    course = theory.run(place(params.timing, as_met, known))
+    course = theory.run(params.timing.experience(as_met, known))
     if known != cues:
         course = replace(course, weights=course.weights[:, [known.index(cue) for cue in cues]])
     if course.delta_in_time is not None:

@@ -1,6 +1,7 @@
 """Expand a design into the trials that each animal meets."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.design.structure import Design, Group, Phase
 from dopascope.design.trial import TrialType
+
+_MOST_KEPT_TRIALS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,13 @@ def expand(design: Design, seed: int = 0, runs: int = 1) -> tuple[Schedule, ...]
 
 
 def expand_group(group: Group, seed: tuple[int, ...], runs: int) -> Schedule:
+    """A dragged slider or a sweep meets the same trials again and again, so small ones are kept."""
+    small = runs * group.trials <= _MOST_KEPT_TRIALS
+    return (_expand if small else _expand.__wrapped__)(group, seed, runs)
+
+
+@lru_cache(64)
+def _expand(group: Group, seed: tuple[int, ...], runs: int) -> Schedule:
     types = group.types
     chances = np.array([trial.reward_chance for trial in types])
     bounds = (0, *accumulate(phase.trials for phase in group.phases))
@@ -73,6 +83,7 @@ def expand_group(group: Group, seed: tuple[int, ...], runs: int) -> Schedule:
             rewarded[span] = draws < chances.take(order[span])
         else:
             rewarded[span] = (chances == 1).take(order[span])
+    order.flags.writeable = rewarded.flags.writeable = False
     return Schedule(group, types, order, rewarded, bounds)
 
 

@@ -3,9 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from dopascope.design import Group, Schedule, TrialType
 from dopascope.experience.events import OMISSION, REWARD, Event, Experience
+
+# Kept for as long as its schedule is.
+_LATEST = WeakKeyDictionary[Schedule, tuple[object, Experience]]()
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,13 @@ class Timing:
 
     def experience(self, schedule: Schedule, cues: Sequence[str] | None = None) -> Experience:
         """A group's trials. Trial 2k is type k without its reward, and 2k + 1 with it."""
+        setting, kept = _LATEST.get(schedule, (None, None))
+        if kept is None or setting != (self, cues):
+            kept = self._place(schedule, cues)
+            _LATEST[schedule] = (self, cues), kept
+        return kept
+
+    def _place(self, schedule: Schedule, cues: Sequence[str] | None) -> Experience:
         outcomes = [(trial, paid) for trial in schedule.types for paid in (False, True)]
         experience = Experience.of_trials(
             [self.events(trial, schedule.group, paid) for trial, paid in outcomes],

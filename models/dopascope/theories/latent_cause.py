@@ -16,6 +16,7 @@ from dopascope.theories.trial_theory import Wording
 
 _MOST_CAUSES = 10
 _CAUSES = np.arange(_MOST_CAUSES)[:, None]
+_ONE_HOT = np.eye(_MOST_CAUSES)
 # Causes that differ only by rounding are tied, and the oldest wins.
 _TIED = 1 - 1e-12
 
@@ -50,37 +51,33 @@ class LatentCause(TrialRule):
         trials = np.zeros((_MOST_CAUSES, experience.animals))
         state = State(trials=trials, rewards=trials.copy())
         state.cues = np.zeros((len(experience.cues), *trials.shape))
-        # The causes in use, and a fresh one. Later ones have no weight, and are skipped.
-        state.offered = 1
-        state.prior = self.concentration * (trials == _CAUSES)
+        self._estimate(state)
         return state
 
     def predict(self, state: State, x: Floats) -> Floats:
-        return _mean(self._support(state, x), _chance(state, state.rewards))
+        # |1 − x − p| is p if the cue is there, and 1 − p if not.
+        state.support = state.prior * np.multiply.reduce(abs(state.absence - x[:, None]))
+        return _mean(state.support, state.payment)
 
     def learn(self, state: State, x: Floats, r: Floats, v: Floats) -> None:
-        causes = slice(state.offered)
-        support = self._support(state, x) * abs(1 - r - _chance(state, state.rewards))
+        support = state.support * abs(1 - r - state.payment)
         best = (support >= _TIED * np.maximum.reduce(support)).argmax(axis=0)
-        joined = _CAUSES[causes] == best
-        state.trials[causes] += joined
-        state.rewards[causes] += joined * r
-        state.cues[:, causes] += joined * x[:, None]
-        used = np.add.reduce(state.trials > 0)
-        state.prior = np.where(used == _CAUSES, self.concentration, state.trials)
-        state.offered = max(state.offered, int(used.max()) + 1)
+        joined = _ONE_HOT.take(best, axis=1)
+        state.trials += joined
+        state.rewards += joined * r
+        state.cues += joined * x[:, None]
+        self._estimate(state)
 
-    def _support(self, state: State, x: Floats) -> Floats:
-        """g [cause, animal]. |1 − x − p| is p if the cue is there, and 1 − p if not."""
-        likelihood = np.multiply.reduce(abs(1 - x[:, None] - _chance(state, state.cues)))
-        support: Floats = state.prior[: state.offered] * likelihood
-        return support
+    def _estimate(self, state: State) -> None:
+        """Each cause's prior, and its chances of reward and of a cue's absence."""
+        fresh = np.add.reduce(state.trials > 0) == _CAUSES
+        state.prior = np.where(fresh, self.concentration, state.trials)
+        state.payment = (state.rewards + 1) / (trials := state.trials + 2)
+        state.absence = 1 - (state.cues + 1) / trials
 
     def weights(self, state: State) -> Floats:
-        present = _chance(state, state.cues)
-        absent = 1 - present
-        support = state.prior[: state.offered] * np.multiply.reduce(absent) * present / absent
-        return _mean(support, _chance(state, state.rewards))
+        odds = 1 / state.absence - 1
+        return _mean(state.prior * np.multiply.reduce(state.absence) * odds, state.payment)
 
     def labels(self, name: str, state: State, cues: Sequence[str]) -> Sequence[str]:
         """Each cause's number, with the cues and the outcome that most of its trials had."""
@@ -101,12 +98,6 @@ class LatentCause(TrialRule):
 
     def cost(self, size: Size) -> float:
         return size.trials * 3 * _MOST_CAUSES * (size.cues + 1)
-
-
-def _chance(state: State, counts: Floats) -> Floats:
-    """p [..., cause, animal]"""
-    chance: Floats = (counts[..., : state.offered, :] + 1) / (state.trials[: state.offered] + 2)
-    return chance
 
 
 def _mean(support: Floats, chance: Floats) -> Floats:

@@ -97,7 +97,8 @@ class TrialRule(TrialTheory):
             rows = [row for row, label in enumerate(labels) if label]
             curves = values.reshape(len(values), -1)[: sound + 1, rows]
             inside[name] = Quantity(self.shown[name], [labels[row] for row in rows], curves)
-        swings = diverged or is_implausible(weights, experience)
+        overshoot = self.overshoot(experience)
+        swings = overshoot and (diverged or is_implausible(weights, experience))
         return TrialSignals(
             at_events=_at_events(experience, response[:, 0], delta[:, 0]),
             weights=weights,
@@ -105,7 +106,7 @@ class TrialRule(TrialTheory):
             delta=delta,
             inside=inside,
             diverged=diverged,
-            warning=self.overshoot(experience) if swings else None,
+            warning=overshoot if swings else None,
         )
 
     def _follow(
