@@ -18,7 +18,7 @@ from dopascope_app.figures.axes import Span, axis, extent
 from dopascope_app.figures.blocks import number
 from dopascope_app.figures.grid import Cell, Figure, plain
 from dopascope_app.lesson import Drawing
-from dopascope_app.lessons.recordings.shared import label, span_of
+from dopascope_app.lessons.recordings.shared import label
 
 _MOST_COLUMNS, _BINS = 3, 8
 _MARGIN = (26, 16, 44, 58)
@@ -61,19 +61,18 @@ def _means(result: Result) -> Drawing:
 
 def _preparation(result: Result) -> Drawing:
     study = result.study
-    animal = study.recording.subjects[0]
-    figure = Figure(
-        2 if study.trace else 1, 2, gap=(76, 70), margin=_MARGIN, stack=True, min_row=130
-    )
+    animal, steps = study.recording.subjects[0], study.preparation
+    whole = study.trace if steps.z_score or steps.control_fit != "off" else None
+    figure = Figure(2 if whole else 1, 2, gap=(76, 70), margin=_MARGIN, stack=True, min_row=130)
     for column, (when, recording) in enumerate(
         {"Before": study.raw, "After": study.recording}.items()
     ):
         units, colour = label(recording.units), (palette.INK, palette.DELTA)[column]
         mean, time = recording.take(recording.subject == animal).mean(), recording.time
-        x, y = axis((time[0], time[-1]), "time (s)"), axis(span_of(mean), units, pad=0.05)
+        x, y = axis((time[0], time[-1]), "time (s)"), axis(_tight(mean), units, pad=0.05)
         figure.cell(0, column, x=x, y=y, title=f"{when}: mean trial").line(time, mean, colour, when)
-        if study.trace:
-            trace = study.trace[1]
+        if whole:
+            trace = whole[1]
             signal = (trace.before, trace.after)[column]
             control = [] if column or trace.control is None else [trace.control]
             x = axis((trace.time[0], trace.time[-1]), "time in session (s)")
@@ -84,7 +83,7 @@ def _preparation(result: Result) -> Drawing:
                 cell.note(1, 1, "control", palette.CHANGE, xanchor="right", yanchor="bottom")
             cell.line(trace.time, signal, colour, when, width=0.8)
     whose = "the animal" if animal == UNLABELLED else animal
-    shown = f", and the trace of {study.trace[0].file} before any baseline" if study.trace else ""
+    shown = f", and the trace of {whole[0].file} before any baseline" if whole else ""
     return Drawing(figure, f"The mean trial of {whose}{shown}.", title="Preparation")
 
 

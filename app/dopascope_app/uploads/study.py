@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -22,7 +21,7 @@ from dopascope_app.uploads import preview
 from dopascope_app.uploads.isolation import Message
 from dopascope_app.uploads.jobs import MOST_BYTES, Report
 
-MOST_FILES = 2000
+MOST_FILES, _FIRST_FEW = 2000, 3
 # What the files may unpack to, and the trials that are cut from them.
 MOST_UNPACKED, MOST_TRIALS = 4 * MOST_BYTES, 200_000
 
@@ -56,7 +55,7 @@ def analyse(request: Request, tell: Report) -> Message:
     limits.require_within("files", len(request.days or found.found), "files", MOST_FILES)
     days = layout.guess(found.found, given.naming) if request.days is None else request.days
     tell({"days": [day._asdict() for day in days], "paths": list(found.found)})
-    tell({"preview": _preview(days, found, given.recipe)})
+    _preview(days, found, given.recipe, tell)
     steps = given.recipe, given.preparation
     read = reading.read_days(found, days, *steps, MOST_BYTES, None, progress)
     limits.require_within("files", read.recording.trials, "trials", MOST_TRIALS)
@@ -73,18 +72,25 @@ def analyse(request: Request, tell: Report) -> Message:
     return _shown(result)
 
 
-def _preview(days: Sequence[Day], found: sources.Files, recipe: files.Recipe) -> Message | None:
-    """Of the first of a few days that has anything to show."""
-    for day in days[:3]:
+def _preview(days: Sequence[Day], found: sources.Files, recipe: files.Recipe, tell: Report) -> None:
+    """Show the first day that can be shown. If the first few all have a question, ask it now."""
+    questions, is_shown = [], False
+    for day in days[:_FIRST_FEW]:
         followed, recording = Reading(recipe, MOST_BYTES), None
         file, events = reading.files_of(day, found)
-        with suppress(ParameterError):
+        try:
             recording = files.follow(
                 followed, sources.opened(file), events and sources.opened(events)
             )
-        if followed.sheets:
-            return preview.of(followed, recording)
-    return None
+        except ParameterError as error:
+            questions += [error] * isinstance(error, files.AmbiguityError)
+        if followed.sheets and not is_shown:
+            tell({"preview": preview.of(followed, recording)})
+            is_shown = True
+        if recording:
+            return
+    if len(questions) == _FIRST_FEW and len({each.key for each in questions}) == 1:
+        raise questions[0]
 
 
 def _shown(result: Result) -> Message:

@@ -36,7 +36,7 @@ function build() {
 
   const days = dayList(() => run());
   const paths = Object.assign(group("Paths"), { onchange: () => (days.reset(), run()) });
-  const listed = element("details", { id: "study-list" }, element("summary", {}, "Animals and days"), paths, days.view);
+  const listed = element("details", { id: "study-list", open: true }, element("summary", {}, "Animals and days"), paths, days.view);
   const recipe = element("div", { id: "study-recipe" });
   const form = recipeForm(recipe, () => run());
 
@@ -50,7 +50,7 @@ function build() {
   const body = element("div", { className: "body", hidden: true }, options, element("div", { className: "found" }, recipe, problems, listed, results));
   $("#study").replaceChildren(bar, body);
   new ResizeObserver(debounced(Results.redraw, 100)).observe(results);
-  return { status, progress, cancel, days, form, trials, against, problems, results, body };
+  return { status, progress, cancel, days, form, trials, against, problems, results, body, isSettled: false };
 }
 
 export function start() {
@@ -95,6 +95,8 @@ async function open(given) {
   if (sent.length) {
     files = sent;
     parts.days.reset();
+    parts.isSettled = false;
+    Object.assign($("#study-list"), { open: true });
     Results.show(parts.results, undefined);
   }
   if (files.length) run();
@@ -144,9 +146,9 @@ async function run(fits = false) {
   const stays = fits && !result && parts.results.childElementCount > 0;
   const error = end.error && withLabels(end.error);
   if (stays) return (parts.form.explain({ ...end, error }), show("Not fitted."));
-  const isFirst = result && !parts.results.childElementCount;
   parts.form.show({ ...end, error, question: end.question ?? result?.question ?? undefined });
-  if (isFirst) Object.assign($("#study-recipe-reading"), { open: false });
+  if (result && !parts.isSettled) for (const part of $$("#study-recipe-reading, #study-list")) Object.assign(part, { open: false });
+  parts.isSettled ||= Boolean(result);
   show(result?.summary ?? (end.error || end.question ? "Not analysed yet." : "Cancelled."));
   showProblems(result);
   if (result) offerColumns(result.columns);

@@ -8,7 +8,8 @@ export const studySettings = () => JSON.parse($("#study").dataset.settings ?? ""
 function field({ key, label, about, unit, initial, options, ofRecipe }) {
   const named = { title: about, className: unit || ofRecipe ? "" : "whole" };
   if (typeof initial === "boolean") return tick(key, "true", label, initial, about);
-  const placeholder = ofRecipe && key !== "after" ? "automatic" : unit ? "off" : (about.match(/as in ([^ ,]*[^ ,.])/)?.[1] ?? "");
+  const example = about.match(/as in [^ ,]*[^ ,.]/)?.[0] ?? "";
+  const placeholder = ofRecipe && key !== "after" ? "automatic" : unit && initial === null ? "off" : example;
   const input = options
     ? element("select", { name: key }, ...Object.entries(options).map(([value, text]) => new Option(text, value)))
     : element("input", { name: key, value: initial ?? "", placeholder, autocomplete: "off", spellcheck: false });
