@@ -59,6 +59,29 @@ def test_animal_and_day_are_read_from_the_paths(recording, events, animals):
     assert found == pairs
 
 
+@pytest.mark.parametrize(
+    ("paths", "labels"),
+    [
+        (["m1-2024-01-05-102201.ppd", "m2-2024-01-06-110241.ppd"], "m1 2024-01-05, m2 2024-01-06"),
+        (
+            ["M1_2024-01-05_10-22-01.csv", "M2_2024-01-05_11-02-41.csv"],
+            "M1 2024-01-05, M2 2024-01-05",
+        ),
+        (["120315/day1.csv", "120316/day1.csv"], "120315 day1, 120316 day1"),
+        (["987654/1.csv", "987655/2.csv"], "987654 1, 987655 2"),
+        (["M1_cue_day1.csv", "M2_cue_day1.csv"], "M1 day1, M2 day1"),
+    ],
+)
+def test_clock_times_and_numbered_animals_are_not_days(paths, labels):
+    assert ", ".join(f"{d.animal} {d.day}" for d in layout.guess(paths, Naming())) == labels
+
+
+def test_a_phase_of_training_is_no_animal():
+    paths = [f"{animal}/{phase}/day1.csv" for animal in "ab" for phase in ("acq", "ext")]
+    days = layout.guess(paths, Naming())
+    assert [day[:2] for day in days] == [(a, d) for a in "ab" for d in ("acq day1", "ext day1")]
+
+
 def test_a_pattern_overrules_the_guess():
     days = layout.guess(["3-x9.csv", "4-x9.csv", "notes.txt"], Naming(pattern="{day}-{animal}"))
     assert [day[:2] for day in days] == [("x9", "3"), ("x9", "4")]

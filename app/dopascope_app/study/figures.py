@@ -124,8 +124,10 @@ def verdict(effect: Effect) -> str:
         return f"r = {test.mean:.3f}. A test across animals needs two that differ.".replace(
             "-", "−"
         )
+    low, high = number(max(test.low, -1), 2), number(min(test.high, 1), 2)
+    order = f" for {' against '.join(reversed(effect.levels))}" if effect.levels else ""
     return (
-        f"Mean r = {number(test.mean)} [{number(test.low, 2)}, {number(test.high, 2)}] in "
+        f"Mean r = {number(test.mean)} [{low}, {high}]{order} in "
         f"{test.animals} animals: t({test.animals - 1}) = {number(test.t)}, p = {test.p:.2g}."
     )
 

@@ -25,7 +25,7 @@ def join(
     time = np.frombuffer(axes.most_common(1)[0][0])
     whole = _stacked(ready, time)
     order = _order(whole, recipe)
-    notes = _missing_days(whole)
+    notes = _missing_days(whole) + _alike(whole.subjects)
     if others := len(ready) - max(axes.values()):
         notes.append(
             f"{counted(others, 'file')} had another time axis, and went onto the usual one."
@@ -81,6 +81,14 @@ def _order(whole: Recording, recipe: Recipe) -> Ints:
     return np.lexsort((days, animal))
 
 
+def _alike(animals: Sequence[str]) -> list[str]:
+    """One animal that is counted as several would make every test across animals too sure."""
+    names = Counter(word for animal in animals for word in set(animal.split()))
+    shared = {word for word, count in names.items() if count > 1 and any(map(str.isdigit, word))}
+    alike = [animal for animal in animals if shared & set(animal.split())]
+    return [f"{listed(alike)} count as different animals. Check that they are."] * bool(alike)
+
+
 def _missing_days(whole: Recording) -> list[str]:
     from dopascope.files.map.order import numbers_in
 
@@ -90,7 +98,8 @@ def _missing_days(whole: Recording) -> list[str]:
     notes = []
     for animal in whole.subjects:
         own = numbers[whole.subject == animal]
-        if (missing := np.setdiff1d(np.arange(numbers.min(), own.max()), own)).size:
+        first = numbers.min() if numbers.min() <= 1 else own.min()
+        if (missing := np.setdiff1d(np.arange(first, own.max()), own)).size:
             days = ", ".join(f"{day:g}" for day in missing[:20])
             notes.append(f"{animal} lacks {'day' if missing.size == 1 else 'days'} {days}.")
     return notes

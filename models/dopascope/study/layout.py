@@ -14,7 +14,15 @@ from dopascope.files.text import listed
 from dopascope.parameters import ParameterError, ParameterSet, parameter
 
 VERSION = 1
-_EVENTS = re.compile(r"(?i)event|behav|boris|stamps|(?<![a-z])(log|ttls?|cues?|licks?|onsets?)\b")
+# The surest first: a recording's own name may speak of cues.
+_EVENTS = (
+    re.compile(r"(?i)event|behav|boris|stamps|(?<![a-z])log\b"),
+    re.compile(r"(?i)(?<![a-z])(ttls?|cues?|licks?|onsets?)\b"),
+)
+_PHASE = re.compile(
+    r"(?i)(acq|ext|hab|train|test|rev|cond|pav|probe|phase|stage|pre|post|base)[a-z]*[ _-]?[0-9]?"
+)
+_CLOCK = re.compile(r"([0-9]{4}[-_.]?[0-9]{2}[-_.]?[0-9]{2})[-_ T]([0-9]{2}[-_:.]?){2}[0-9]{2}")
 _KIND = re.compile(r"(?i)photometry|signals?|traces?|dff|data|recording|spikes|trials")
 # The surest first: D1 also names a line of mice.
 _DAYS = [
@@ -23,7 +31,7 @@ _DAYS = [
         r"ses-([a-z]+[0-9]+)",
         r"((?:day|session|ses)[ _]?-?[0-9]{1,8})",
         r"(?<![0-9])([0-9]{4}[-_.][0-9]{2}[-_.][0-9]{2}|[0-9]{2}[-_.][0-9]{2}[-_.][0-9]{2,4})",
-        r"(?<![0-9])([0-9]{8}|[0-9]{6})",
+        r"(?<![0-9])((?:20)?[0-9]{2}[01][0-9][0-3][0-9]|[0-3][0-9][0-3][0-9](?:20)?[0-9]{2})",
         r"(d[0-9]{1,3})(?![a-z-])",
     )
 ]
@@ -57,7 +65,7 @@ class Naming(ParameterSet):
 
 def guess(paths: Iterable[str], naming: Naming) -> list[Day]:
     paths = sorted(paths, key=natural)
-    logs = {path for path in paths if _is_log(path, naming)}
+    logs = _logs(paths, naming)
     wanted = naming.recordings or "*"
     mains = [path for path in paths if path not in logs and _matches(path, wanted)]
     if not mains:
@@ -85,14 +93,16 @@ def natural(text: str) -> list[str | int]:
     return [int(part) if odd % 2 else part for odd, part in enumerate(parts)]
 
 
-def _is_log(path: str, naming: Naming) -> bool:
+def _logs(paths: Sequence[str], naming: Naming) -> set[str]:
     if naming.event_files:
-        return _matches(path, naming.event_files)
-    named = naming.recordings and _matches(path, naming.recordings)
+        return {path for path in paths if _matches(path, naming.event_files)}
+    free = [path for path in paths if not (naming.recordings and _matches(path, naming.recordings))]
     # A folder counts only if it says no more than that it holds events.
-    *folders, name = path.replace("_", " ").split("/")
-    in_logs = any(re.fullmatch(r"(?i)events?|behaviou?r|logs?", each) for each in folders[-2:])
-    return not named and (in_logs or bool(_EVENTS.search(name)))
+    filed = {
+        p for p in free if re.search(r"(?i)(^|/)(events?|behaviou?r|logs?)/([^/]*/)?[^/]*$", p)
+    }
+    named = ({p for p in free if e.search(p.rpartition("/")[2].replace("_", " "))} for e in _EVENTS)
+    return next((logs for logs in (filed, *named) if 0 < len(logs) < len(paths)), set())
 
 
 def _matches(path: str, glob: str) -> bool:
@@ -120,12 +130,14 @@ def _by_pattern(paths: Sequence[str], pattern: str) -> dict[str, tuple[str, str]
 
 def _by_habit(paths: Sequence[str]) -> dict[str, tuple[str, str]]:
     """The day looks like one, or else comes last. The animal is the rest of what varies."""
-    stems = {path: str(PurePosixPath(path).with_suffix("")) for path in paths}
+    stems = {path: _CLOCK.sub(r"\1", str(PurePosixPath(path).with_suffix(""))) for path in paths}
     dated: dict[str, str] = {}
     for expression in _DAYS:
         found = {path: days[-1] for path in paths if (days := expression.findall(stems[path]))}
         # A date that all paths share is the folder's, unless nothing else is a day.
-        is_better = not dated or len(set(dated.values())) == 1 < len(set(found.values()))
+        known = set(dated.values())
+        is_shared_date = len(known) == 1 and min(known)[0].isdigit()
+        is_better = not dated or (is_shared_date and len(set(found.values())) > 1)
         if is_better and 2 * len(found) > len(paths):
             dated = found
     parts = {path: _parts(stem, dated.get(path, "")) for path, stem in stems.items()}
@@ -133,11 +145,23 @@ def _by_habit(paths: Sequence[str]) -> dict[str, tuple[str, str]]:
     labels = {}
     for path, both in parts.items():
         folders, words = ([each for each in some if each not in shared] for some in both)
-        varying = list(dict.fromkeys(folders + words))
+        phases = [
+            each for each in dict.fromkeys(folders + words) if dated and _PHASE.fullmatch(each)
+        ]
+        folders, words = (
+            [each for each in some if each not in phases] for some in (folders, words)
+        )
+        varying, day = (
+            list(dict.fromkeys(folders + words)),
+            " ".join([*phases, dated.get(path, "")]),
+        )
         if subject := re.search(r"(?<![a-z])sub-([^_/]+)", stems[path]):
-            labels[path] = subject[1], dated.get(path, "")
+            labels[path] = subject[1], day
         elif dated or len(varying) < 2:
-            labels[path] = " ".join(folders or words or both[0][-1:]), dated.get(path, "")
+            labels[path] = (
+                " ".join(folders or words or [f for f in both[0] if f in shared][-1:]),
+                day,
+            )
         else:
             last = folders[-1] if len(folders) > 1 else varying[-1]
             labels[path] = " ".join(varying[: varying.index(last)]), last
