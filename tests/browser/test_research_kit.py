@@ -93,7 +93,7 @@ def test_the_pages_code_ends_with_the_figure_on_show(visit):
     page = visit("maze?focus=values&trial=7")
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
-        page.locator("#export-dialog [data-value=py]").click()
+        page.get_by_role("button", name="Python", exact=True).click()
     assert "dopascope.plot(run, 'values', " in (code := download.value.path().read_text())
     assert "trial=7" in code
 

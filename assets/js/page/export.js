@@ -50,7 +50,8 @@ export async function save(form, panel) {
 async function make(drawn, form) {
   if (form === "html") return new Blob([await snapshot(drawn)], { type: "text/html" });
   // The code ends with the figure on show, so it needs the view too.
-  const view = new URL(State.link({ pin: "", focus: State.focus(), plot: State.plot() })).search.slice(1);
+  const inUse = Object.fromEntries(new URLSearchParams(State.parameters()));
+  const view = State.spell({ ...State.request(), ...inUse, pin: "", trial: State.get("trial") });
   const response = await Live.request(form, form === "py" ? view : State.parameters());
   if (!response.ok) throw new Error((await response.json()).error);
   return response.blob();
