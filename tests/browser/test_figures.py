@@ -13,7 +13,8 @@ from tests.support.browsing import open_view, set_value, settle, updating
 CAMERAS = """load("view/internals.js").then(({ camera }) =>
   $$(".plot").map(camera).filter(Boolean).map(({ eye }) => [eye.x, eye.y, eye.z]))"""
 RANGE = "$('.plot').layout.xaxis.range.slice()"
-BOXES = """$$(".js-line, .js-fill, .point, .annotation text").flatMap((mark) => {
+# Plotly draws a broken line in pieces, so each line is measured as a whole.
+BOXES = """$$(".lines, .js-fill, .point, .annotation text").flatMap((mark) => {
   const { x, y, width, height } = mark.getBoundingClientRect();
   return width || height ? [x, y, width, height] : [];
 })"""

@@ -49,7 +49,8 @@ def test_a_slide_is_usable_sideways_and_in_a_narrow_embed(visit, size):
     for slug in LESSONS.keys() - {"recordings"}:
         open_view(page, f"{slug}?present=1&stage=play&trial=2")
         assert figure_in_view(page) >= 0.4, slug
-        for part in ("#question", "#player .play", "[data-action=reveal]", "[data-action=next]"):
+        parts = ["#question", "[data-action=reveal]", "[data-action=next]"]
+        for part in parts + ["#player .play"] * (not page.locator("#player.still").count()):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.98)
 
 

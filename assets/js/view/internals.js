@@ -26,6 +26,15 @@ export function turn(plot, { eye, center, up }) {
 }
 
 /**
+ * Plotly would wait for a lost context for ever, and throw once its plot was drawn afresh.
+ * @param {Plot} plot
+ */
+export function ignoreContextLoss(plot) {
+  const scene = sceneOf(plot)?.glplot;
+  if (scene) scene.oncontextloss = null;
+}
+
+/**
  * Browsers allow few WebGL contexts, and free them late unless told to.
  * @type {(plot: Plot, library: Json) => void}
  */

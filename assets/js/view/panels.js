@@ -43,17 +43,13 @@ export function start(contextLost) {
     sight.observe(section);
     sizes.observe($(".plots", section));
     Viewpoint.watch(section, settleSoon);
-    section.addEventListener("webglcontextlost", (event) => recover(section, event, contextLost), true);
+    section.addEventListener("webglcontextlost", () => recover(section, contextLost), true);
   }
   for (const type of ["pointerdown", "pointerup", "pointercancel"]) addEventListener(type, grip, true);
 }
 
-/**
- * Plotly would wait for the old context, which may never return.
- * @type {(section: HTMLElement, event: Event, told?: () => void) => void}
- */
-function recover(section, event, told) {
-  event.stopPropagation();
+/** @type {(section: HTMLElement, told?: () => void) => void} */
+function recover(section, told) {
   $$(".plot", section).forEach(Plot.clear);
   told?.();
   settleSoon();

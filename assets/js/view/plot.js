@@ -53,7 +53,7 @@ export function show(plot, figure, { exact, dragging, camera }) {
   // A touch-up changed `plot.data` behind plotly's back.
   layout.datarevision = performance.now();
   shown.set(plot, { figure, exact: true, library: Plotly });
-  Plotly.react(plot, data, layout, CONFIG);
+  Plotly.react(plot, data, layout, CONFIG).then(() => Internals.ignoreContextLoss(plot));
 }
 
 /** @param {HTMLElement} plot */
