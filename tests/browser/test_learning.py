@@ -138,7 +138,10 @@ def test_a_stuck_student_gets_the_run_and_progress_survives_a_reload(visit, site
     page.wait_for_selector("#exercise")
     change(page, {"trials": "100"})
     assert answer(page) == "refused"
-    change(page, {"trials": "30"})
+    with browsing.updating(page):
+        page.click("[data-action=reset]")
+    assert stage(page) == "play"
+    assert not page.is_visible("#exercise .feedback > b")
     assert [answer(page), answer(page)] == ["wrong", "wrong"]
     page.click("#exercise button:text('Show a solution')")
     assert answer(page) == "right"

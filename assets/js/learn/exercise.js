@@ -12,18 +12,34 @@ import * as Progress from "./progress.js";
  * @typedef {{right: boolean, message: string, hint: string, result: string}} Verdict
  */
 
-export { editor } from "./exercise-editor.js";
-
 const TIMEOUT_MS = 20000;
+let settings = "";
 
 /** @param {Slide | null} slide whose view is open */
 export function show(slide) {
   $("#exercise")?.remove();
   if (!slide?.exercise) return;
-  // A goal is reached by watching the run, so only the answer's words wait.
-  if (isGoal(slide.exercise) && State.stage() === "question") State.set({ stage: "play", trial: "" });
+  settings = State.parameters();
   $("main").prepend(formFor(slide));
+  showGoalsRun();
 }
+
+/** A goal is reached by watching the run, so only the answer's words wait. */
+function showGoalsRun() {
+  if ($("#exercise.goal") && State.stage() === "question") State.set({ stage: "play", trial: "" });
+}
+
+// A verdict holds only for the settings that it judged, whereas the hint still helps.
+State.subscribe(() => {
+  const form = $("#exercise.goal");
+  if (!form || settings === State.parameters()) return;
+  settings = State.parameters();
+  const verdict = $(".feedback > b", form);
+  // The words keep their room, so that the figure holds still under a slider.
+  if (verdict) verdict.style.visibility = "hidden";
+  // Reset goes back to the slide's question.
+  queueMicrotask(showGoalsRun);
+});
 
 /** @param {Slide} slide */
 function formFor(slide) {
@@ -32,7 +48,7 @@ function formFor(slide) {
   const check = element("button", { className: "primary" }, goal ? "Check my settings" : "Check");
   const solve = element("button", { type: "button", hidden: true }, "Show a solution");
   const feedback = element("div", { className: "feedback", role: "status" });
-  const form = element("form", { id: "exercise" }, ...(goal ? [] : [guess]), check, solve, feedback);
+  const form = element("form", { id: "exercise", className: goal ? "goal" : "" }, ...(goal ? [] : [guess]), check, solve, feedback);
   /** @type {(tone: string, message: string, hint?: string) => void} */
   const say = (tone, message, hint) => {
     form.dataset.verdict = tone;
@@ -45,9 +61,11 @@ function formFor(slide) {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
     form.ariaBusy = "true";
+    await Live.settled();
+    const judged = State.parameters();
     const verdict = await judge(slide, guess.value);
     form.ariaBusy = "false";
-    if (!form.isConnected) return;
+    if (!form.isConnected || judged !== State.parameters()) return;
     if (typeof verdict === "string") return say("refused", verdict);
     Progress.record(slide, verdict.right);
     const stuck = !verdict.right && ++misses > 1;
@@ -74,7 +92,6 @@ const reveal = () => State.get("stage") === "answer" || Slides.reveal();
  * @type {(slide: Slide, guess: string) => Promise<Verdict | string>} A string says why there is no verdict.
  */
 async function judge({ lesson, exercise, values, free }, guess) {
-  await Live.settled();
   if (State.mistakes.size) return "One of your settings has a mistake. Put that right first.";
   const body = JSON.stringify({ exercise, start: String(new URLSearchParams(values)), settings: State.parameters(), free, guess });
   try {
