@@ -28,8 +28,8 @@ class View(ParameterSet):
         options={"surface": "3D", "heatmap": "Map"},
     )
     measure: str = parameter("", "Measure", about="What the sweep panel plots.", options={})
-    sweep: str = parameter("", "Against", about="The parameter that is swept.", options={})
-    sweep_by: str = parameter("", "And", about="A second one, for a map.", options={})
+    sweep: str = parameter("", "Vary", about="The parameter that is swept.", options={})
+    sweep_by: str = parameter("", "Also vary", about="A second one, for a map.", options={})
     pin: str = parameter("", "Pinned run", about="The query of a run to compare with.")
     present: bool = parameter(False, "Present", about="One panel, readable from the back row.")
     stage: Literal["", "question", "play", "answer"] = parameter(

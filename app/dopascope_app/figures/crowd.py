@@ -13,7 +13,7 @@ from dopascope_app.figures.axes import Axis, axis, extent
 from dopascope_app.figures.grid import Figure
 from dopascope_app.figures.labels import label_ends
 
-BAND_NOTE = f"Bands hold the middle {1 - 2 * TAIL:.0%}."
+BAND_NOTE = f"A shaded band holds the middle {1 - 2 * TAIL:.0%} of them."
 
 
 class Curve(NamedTuple):

@@ -34,11 +34,12 @@ def name_margin(names: Sequence[str]) -> int:
 
 def timeline_caption(schedules: Sequence[Schedule]) -> str:
     types = [trial for schedule in schedules for trial in schedule.types]
-    punished = ", red punished" if any((trial.amount or 0) < 0 for trial in types) else ""
-    probes = ", purple a probe" if any(trial.probe for trial in types) else ""
+    punished = ", red if punished" if any((trial.amount or 0) < 0 for trial in types) else ""
+    probes = ", purple if a probe" if any(trial.probe for trial in types) else ""
     longest = max(phase.trials for schedule in schedules for phase in schedule.group.phases)
-    cut = f", up to {_MOST_MARKS} a phase" if longest > _MOST_MARKS else ""
-    return f"Marks are one animal's trials{cut}: green rewarded, grey not{punished}{probes}."
+    cut = f", up to {_MOST_MARKS} in a phase" if longest > _MOST_MARKS else ""
+    colours = f"green if rewarded{punished}{probes}, and otherwise grey"
+    return f"The marks are one animal's trials{cut}. Each is {colours}."
 
 
 def timeline(schedules: Sequence[Schedule]) -> Figure:

@@ -62,7 +62,7 @@ class Landscape:
         rows, columns = self._blocks
         if rows == columns == 1:
             return ""
-        return f" Each point is the extreme of a {rows} × {columns} block of trials and steps."
+        return f" Each block of {rows} × {columns} trials and steps shows its most extreme value."
 
     @cached_property
     def _blocks(self) -> tuple[int, int]:

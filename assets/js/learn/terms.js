@@ -9,7 +9,7 @@ import * as Material from "./material.js";
 const READ = ".plot, math, .formula, p, li, h1, h2, h3, dt, dd, th, td";
 const ACTS = "a, button, input, textarea, select, label, summary, [role=slider], [role=option]";
 // Only these are underlined, and each term once: that is enough to show that terms can be tapped.
-const UNDERLINED = "#question, #answer, .caption, #learn-dialog .reading";
+const UNDERLINED = "#question, #answer, .caption, #page .prose, #learn-dialog .reading";
 const [FINGER, MOUSE, EDGE] = [11, 3, 8];
 
 /** @type {{slug: string, matcher: Matcher, material: Material.Material} | undefined} */

@@ -46,7 +46,7 @@ def draw_by_trial(run: Run, view: ConditioningView) -> Drawing:
         return Drawing(figure, f"The group “{group.name}” has only probes, which teach nothing.")
     notes = list(dict.fromkeys(each.theory.wording.note for each in results))
     if any(each.runs > 1 for each in results):
-        notes.append("orange: one animal; line and band: the mean and middle 80%")
+        notes.append("orange is one animal, the line is the mean, and the band the middle 80%")
     latest = taught[(np.searchsorted(taught, np.arange(group.trials), "right") - 1).clip(0)]
     numbers = by_frame(latest + 1), by_frame(to_scale(group.delta.example[latest], run))
     reading = sentence("In “{0}”, δ on trial {1} is {2}", notes)

@@ -88,7 +88,7 @@ def _reading(group: GroupResult, name: str) -> Moving:
         values += [label, by_frame(curve[1:].round(4))]
     listed = ", ".join(named) + " and more" * (len(held.labels) > _MOST_NAMED) or "none"
     notes = [
-        "one animal" * (group.runs > 1),
+        "this is one animal" * (group.runs > 1),
         f"the {_MOST_CURVES} largest are drawn"
         * (len(whole.labels) > len(held.labels) == _MOST_CURVES),
     ]

@@ -89,11 +89,11 @@ def _result(run: Run, bars: list[_Bar], notes: list[str]) -> str:
     ranked = sorted(bars, key=lambda bar: bar[1].mean)
     result = f"The response is {' and '.join(map(told, bars))}"
     if len(bars) > 2:
-        result = f"The least response is {told(ranked[0])}, the most {told(ranked[-1])}"
+        result = f"Responses range from {told(ranked[0])} up to {told(ranked[-1])}"
     if len(run.results) > 1:
         result = f"{bars[0][0].theory.title}: t{result[1:]}"
     if any(test.low < test.high for _, test in bars):
-        notes = [*notes, "lines: the middle 80% of animals"]
+        notes = [*notes, "the lines span the middle 80% of the animals"]
     if not all(group.schedule.is_probe.any() for group in run.groups):
         notes = [*notes, "without probes, each cue is tested at the end"]
     return sentence(result, notes)

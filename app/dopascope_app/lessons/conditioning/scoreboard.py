@@ -27,7 +27,7 @@ def _drawing(*theories: type[Theory]) -> Drawing:
     most = max(sum(bool(cells[each.key].shown) for cells in board.values()) for each in theories)
     caption = (
         f"No rule shows more than {most} of these {len(rows)} findings "
-        "(– cannot run it; each mark opens its run)."
+        "(a dash means that the rule cannot run it, and each mark opens its run)."
     )
     header = ["Does what animals do?", *(theory.title for theory in theories)]
     return Drawing(None, caption, [Table(header, rows)])

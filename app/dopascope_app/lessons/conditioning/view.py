@@ -27,7 +27,7 @@ _LETTER = 7
 class ConditioningView(View):
     group: int = parameter(
         1,
-        "Follow",
+        "Group shown",
         about="The group that the worked rule and TD's surface follow, counted from 1.",
         bounds=(1, MAX_GROUPS),
     )

@@ -99,9 +99,11 @@ def _reading(run: Run, group: GroupResult) -> Moving:
         readings.append(", ".join(named) + more + under)
     notes = []
     if any(_is_solved(run, each) for each in every_result(run)):
-        notes.append("dashed: the closed form")
+        notes.append("the dashed line is the closed form")
     if (runs := max(each.runs for each in run.groups)) > 1:
-        notes.append(f"thin: one animal; thick and band: the mean and middle 80% of {runs}")
+        notes.append(
+            f"thin lines are one animal, thick ones the mean of {runs}, and bands the middle 80%"
+        )
     reach = max(phase.trials for each in run.design.groups for phase in each.phases)
     notes += [groups[0].theory.advice(reach) for groups in run.results.values()]
     return text(sentence(f"After trial {{0}}, “{{1}}” has {' or '.join(readings)}", notes), *values)

@@ -76,7 +76,7 @@ LESSON: Lesson[navigation.Parameters, navigation.Run, NavigationView] = Lesson(
     timeline=lambda run: Timeline(run.params.trials),
     warning=lambda run: run.warning,
     footnote=(
-        "Each map shows the end of its trial, and each δ is drawn at the step that it judges. "
-        f"{BAND_NOTE}"
+        f"These animals are simulated. {BAND_NOTE} "
+        "Each map shows the end of its trial, and each δ is drawn at the step that it judges."
     ),
 )

@@ -52,5 +52,5 @@ LESSON: Lesson[striatum.Parameters, striatum.Run, View] = Lesson(
         Limit("people", 20_000, lambda p: p.runs, ("runs",)),
     ),
     timeline=lambda run: Timeline(run.params.trials),
-    footnote=f"These are model predictions, not recorded data. {BAND_NOTE}",
+    footnote=f"These people are simulated, and nothing here is recorded data. {BAND_NOTE}",
 )

@@ -37,7 +37,7 @@ def draw(axes: Sequence[Swept], results: Results, name: str, own: dict[str, floa
         figure = _curves(axes[0], {each: _table(axes, results, each) for each in names}, name, own)
     unrun = table.size - len(results) - len(warnings)
     notes = [
-        f"{len(results)} runs; the ring is the current one; click to open another",
+        f"the ring marks the current run of {len(results)}, and a click opens another",
         f"{unrun} left out as invalid or too large" if unrun else "",
         f"{len(warnings)} left out with a warning" if warnings else "",
     ]
