@@ -1,22 +1,19 @@
-"""Finished, compressed responses: in this worker's memory and, if the host has one, in Redis."""
+"""Finished, compressed responses: in the server's memory and, if the host has one, in Redis."""
 
 import hashlib
 import logging
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from cachetools import TTLCache
 from flask import Flask
 from flask_caching import Cache
 
+from dopascope_app.ring import Ring
 from dopascope_app.settings import SetupError
 
-MOST_BYTES, _LARGEST_BODY = 64_000_000, 8_000_000
-# An entry's key and the cache's own records of it.
-_ENTRY_BYTES = 500
+MOST_BYTES, _LARGEST_BODY = 128_000_000, 8_000_000
 _LIFETIME = 3600
 _REDIS_TIMEOUT, _REDIS_REST = 0.1, 5.0
 
@@ -26,17 +23,14 @@ log = logging.getLogger(__name__)
 class ResponseCache:
     def __init__(self, app: Flask, release: str, redis_url: str | None) -> None:
         self._release = release
-        self._kept: TTLCache[str, bytes] = TTLCache(
-            MOST_BYTES, _LIFETIME, getsizeof=lambda body: len(body) + _ENTRY_BYTES
-        )
-        self._keeping = threading.Lock()
+        self._kept = Ring(MOST_BYTES)
         self._redis = redis_url and _connect(app, redis_url)
         self._redis_rests_until = 0.0
-        self._under_way: dict[str, Future[bytes]] = {}
+        self._under_way: dict[bytes, Future[bytes]] = {}
 
     def fetch(self, name: str, make: Callable[[], bytes]) -> bytes:
         """When a whole room opens one link, the first request makes it and the rest wait."""
-        key = f"{self._release}:{hashlib.sha256(name.encode()).hexdigest()}"
+        key = hashlib.sha256(f"{self._release}:{name}".encode()).digest()
         mine = Future[bytes]()
         if (first := self._under_way.setdefault(key, mine)) is mine:
             try:
@@ -47,17 +41,15 @@ class ResponseCache:
                 del self._under_way[key]
         return first.result()
 
-    def _find_or_make(self, key: str, make: Callable[[], bytes]) -> bytes:
-        with self._keeping:
-            if (kept := self._kept.get(key)) is not None:
-                return kept
-        shared = self._ask_redis(lambda redis: redis.get(key))
+    def _find_or_make(self, key: bytes, make: Callable[[], bytes]) -> bytes:
+        if (kept := self._kept.get(key)) is not None:
+            return kept
+        shared = self._ask_redis(lambda redis: redis.get(key.hex()))
         body = shared or make()
         if len(body) <= _LARGEST_BODY:
-            with self._keeping:
-                self._kept[key] = body
+            self._kept.put(key, body)
             if not shared:
-                self._ask_redis(lambda redis: redis.set(key, body))
+                self._ask_redis(lambda redis: redis.set(key.hex(), body))
         return body
 
     def _ask_redis(self, ask: Callable[[Any], Any]) -> Any:
@@ -70,7 +62,7 @@ class ResponseCache:
             return ask(self._redis)
         except RedisError as error:
             self._redis_rests_until = time.monotonic() + _REDIS_REST
-            log.warning("Redis is not answering, so each worker caches for itself: %s", error)
+            log.warning("Redis is not answering, so this server caches for itself: %s", error)
             return None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Generic, Literal, Protocol, Self, TypeVar
 
 from pydantic.fields import FieldInfo
@@ -148,7 +149,7 @@ class Preset(Generic[R]):
     # Whether its words are Markdown, as a host's are, and not plain text.
     markdown: bool = False
 
-    @property
+    @cached_property
     def key(self) -> str:
         return key_of(self.name)
 

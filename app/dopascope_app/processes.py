@@ -115,6 +115,9 @@ def start_launcher(prepare: Callable[[], None]) -> None:
                     connection.send(pid)
                 else:
                     theirs.close()
+                    # A core that runs only such work counts as free when a worker wakes.
+                    with suppress(OSError):
+                        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
                     _serve(connection, lambda: _has_hung_up(connection, None))
     finally:
         os._exit(0)

@@ -1,23 +1,28 @@
+import hashlib
 import json
+import multiprocessing
 import os
 import resource
 import shutil
 import signal
 import socket
 import threading
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from urllib.parse import quote
 from urllib.request import urlopen
 
+import numpy as np
 import psutil
 import redis
 from flask import Flask
+from hypothesis import given
+from hypothesis import strategies as st
 
 from dopascope_app import course, query
 from dopascope_app.background import RUN_MEMORY
 from dopascope_app.cache import ResponseCache
+from dopascope_app.ring import Ring
 from dopascope_app.settings import Settings
 from tests.support import queries, servers
 from tests.support.servers import get
@@ -29,16 +34,25 @@ def test_the_server_stays_on_loopback_unless_told_otherwise(monkeypatch):
     assert Settings().host == "0.0.0.0"
 
 
-def test_the_cache_is_bounded_in_bytes():
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 3000)), min_size=1))
+def test_the_cache_gives_what_was_put_or_nothing_and_keeps_the_latest(entries):
+    ring, kept = Ring(5000), {}
+    for number, (name, size) in enumerate(entries):
+        key = hashlib.sha256(bytes(name)).digest()
+        kept[key] = np.random.default_rng(number).bytes(size)
+        ring.put(key, kept[key])
+        assert ring.get(key) == kept[key]
+        assert all(ring.get(key) in (body, None) for key, body in kept.items())
+
+
+def test_what_one_worker_has_made_serves_the_others():
     cache = ResponseCache(Flask(__name__), "release", None)
-    tracemalloc.start()
-    for size, count in ((32_000, 2000), (250_000, 300), (8_000_000, 12), (20_000_000, 3)):
-        for number in range(count):
-            cache.fetch(f"{size}/{number}", lambda size=size: bytes(size))
-    kept, _ = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert kept < 70e6
-    assert cache.fetch("8000000/11", lambda: b"made again") == bytes(8_000_000)
+    worker = multiprocessing.get_context("fork").Process(
+        target=cache.fetch, args=("link", lambda: b"figure")
+    )
+    worker.start()
+    worker.join()
+    assert cache.fetch("link", lambda: b"made again") == b"figure"
 
 
 def test_requests_for_one_response_share_the_work():

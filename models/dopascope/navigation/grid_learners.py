@@ -21,7 +21,9 @@ def actor_critic(params: Parameters) -> Learning:
     course, beta = _course(params), params.inverse_temperature
     return learn(
         params,
-        lambda rng: _actor_critic(rng, course, params.learning_rate, beta, params.discount),
+        lambda rng, logs: _actor_critic(
+            rng, logs, course, params.learning_rate, beta, params.discount
+        ),
         lambda weights: actor_critic_maps(_on_squares(weights, params), beta),
     )
 
@@ -38,7 +40,7 @@ def reward_penalty(params: Parameters, *, smell: bool) -> Learning:
         firing = _sigmoid(_on_squares(weights, params))[..., None]
         return np.where(_OUTPUTS[:, None, None, None], firing, 1 - firing).prod(axis=0), None
 
-    return learn(params, lambda rng: _reward_penalty(rng, course, pays, *rates), maps)
+    return learn(params, lambda rng, logs: _reward_penalty(rng, logs, course, pays, *rates), maps)
 
 
 def _course(params: Parameters) -> _Course:
@@ -62,7 +64,7 @@ def _sigmoid(drive: Floats) -> Floats:
 
 @compiled
 def _actor_critic(
-    rng: Generator, course: _Course, rate: float, beta: float, discount: float
+    rng: Generator, logs: bool, course: _Course, rate: float, beta: float, discount: float
 ) -> Life:
     successor, position, start, goals, step_limit = course
     steps, reached, log = np.zeros(len(goals), np.int64), np.zeros(len(goals), np.bool_), []
@@ -81,17 +83,19 @@ def _actor_critic(
             weights[state, 0] += choice.critic_change(delta, rate)
             for each, change in enumerate(choice.actor_change(probability, action, delta, rate)):
                 weights[state, 1 + each] += change
-            log.append((position[after, 0], position[after, 1], delta, value, next_value))
+            if logs:
+                log.append((position[after, 0], position[after, 1], delta, value, next_value))
             steps[trial] += 1
             state = after
         reached[trial] = state == goal
-        history.append(weights.copy())
-    return steps, reached, history, np.array(log)
+        if logs:
+            history.append(weights.copy())
+    return steps, reached, history, np.array(log) if logs else np.empty((0, 0))
 
 
 @compiled
 def _reward_penalty(
-    rng: Generator, course: _Course, pays: Bools, rate: float, penalty_ratio: float
+    rng: Generator, logs: bool, course: _Course, pays: Bools, rate: float, penalty_ratio: float
 ) -> Life:
     """Two units each fire (y = 1) with p = sigmoid(w·x). `pays` is [phase, state, action].
 
@@ -112,8 +116,10 @@ def _reward_penalty(
                 y = _OUTPUTS[unit, action]
                 weights[state, unit] += rate * (r * (y - p) + penalty_ratio * (1 - r) * (1 - y - p))
             state = successor[state, action]
-            log.append((position[state, 0], position[state, 1], r))
+            if logs:
+                log.append((position[state, 0], position[state, 1], r))
             steps[trial] += 1
         reached[trial] = state == goal
-        history.append(weights.copy())
-    return steps, reached, history, np.array(log)
+        if logs:
+            history.append(weights.copy())
+    return steps, reached, history, np.array(log) if logs else np.empty((0, 0))

@@ -1,5 +1,7 @@
 """The actor-critic in the water maze: v and every m are weighted sums of place cells."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.random import Generator
 
@@ -28,15 +30,21 @@ def actor_critic(params: Parameters) -> Learning:
     rate = params.learning_rate / float((_fields(np.zeros(1, complex), width) ** 2).sum())
 
     def maps(weights: Floats) -> tuple[Floats, Floats]:
-        fields = _fields((MAP_AXIS + 1j * MAP_AXIS[:, None]).ravel(), width)
-        outputs = np.tensordot(weights, fields.T, axes=1).swapaxes(0, 1)
+        outputs = weights.reshape(-1, pool.PLACE_CELLS) @ _map_fields(width)
+        outputs = outputs.reshape(*weights.shape[:2], -1).swapaxes(0, 1)
         return actor_critic_maps(outputs.reshape(*outputs.shape[:2], len(MAP_AXIS), -1), beta)
 
     return learn(
         params,
-        lambda rng: _actor_critic(rng, course, width, rate, beta, params.step_discount),
+        lambda rng, logs: _actor_critic(rng, logs, course, width, rate, beta, params.step_discount),
         maps,
     )
+
+
+@lru_cache(2)
+def _map_fields(width: float) -> Floats:
+    """[cell, point of the map]."""
+    return _fields((MAP_AXIS + 1j * MAP_AXIS[:, None]).ravel(), width).T
 
 
 @compiled
@@ -51,7 +59,13 @@ def _fields(positions: pool.Points, width: float) -> Floats:
 
 @compiled
 def _actor_critic(
-    rng: Generator, course: _Course, width: float, rate: float, beta: float, discount: float
+    rng: Generator,
+    logs: bool,
+    course: _Course,
+    width: float,
+    rate: float,
+    beta: float,
+    discount: float,
 ) -> Life:
     releases, platforms, step_limit, time_step = course
     steps, reached, log = np.zeros(len(releases), np.int64), np.zeros(len(releases), np.bool_), []
@@ -61,22 +75,31 @@ def _actor_critic(
     for trial, position in enumerate(releases):
         heading = -position / abs(position)
         activity = pool.place_fields(position, width)
+        outputs = weights @ activity
         while not reached[trial] and steps[trial] < step_limit:
-            outputs = weights @ activity
             probability = choice.softmax(outputs[1:], beta)
             action = choice.choose(probability, rng.random())
             after, heading = pool.swim(position, heading, action, time_step)
             next_activity = pool.place_fields(after, width)
             reached[trial] = arrived = pool.touches(position, after, platforms[trial])
-            next_value = 0.0 if arrived else weights[0] @ next_activity
-            delta = choice.td_error(1.0 * arrived, outputs[0], next_value, discount)
+            value, ahead = outputs[0], 0.0
+            for cell in range(pool.PLACE_CELLS):
+                ahead += weights[0, cell] * next_activity[cell]
+            next_value = 0.0 if arrived else ahead
+            delta = choice.td_error(1.0 * arrived, value, next_value, discount)
             actor = choice.actor_change(probability, action, delta, rate)
+            # One pass over the weights both changes them and reads them at the next place.
             for output in range(9):
                 change = actor[output - 1] if output else choice.critic_change(delta, rate)
+                own, total = weights[output], 0.0
                 for cell in range(pool.PLACE_CELLS):
-                    weights[output, cell] += change * activity[cell]
-            log.append((after.real, after.imag, delta, outputs[0], next_value))
+                    own[cell] += change * activity[cell]
+                    total += own[cell] * next_activity[cell]
+                outputs[output] = total
+            if logs:
+                log.append((after.real, after.imag, delta, value, next_value))
             steps[trial] += 1
             position, activity = after, next_activity
-        history.append(weights.copy())
-    return steps, reached, history, np.array(log)
+        if logs:
+            history.append(weights.copy())
+    return steps, reached, history, np.array(log) if logs else np.empty((0, 0))

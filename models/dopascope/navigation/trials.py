@@ -54,16 +54,16 @@ def _start_of_luck(seed: int, animal: int) -> Mapping[str, Any]:
 
 def learn(
     params: Parameters,
-    live: Callable[[np.random.Generator], Life],
+    live: Callable[[np.random.Generator, bool], Life],
     maps: Callable[[Floats], tuple[Floats, Floats | None]],
 ) -> Learning:
-    """Let each animal `live`. `maps` turns the first one's weights into its policy and value."""
+    """Let each animal `live`, and the first keep logs. `maps` makes its policy and value."""
     # Numba takes longer to meet a new generator than to run an animal, so one is reset.
     rng = np.random.default_rng(0)
 
     def life(animal: int) -> Life:
         rng.bit_generator.state = _start_of_luck(params.seed, animal)
-        return live(rng)
+        return live(rng, animal == 0)
 
     *first, weights, log = life(0)
     others = (life(animal)[:2] for animal in range(1, params.runs))

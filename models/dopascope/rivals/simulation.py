@@ -20,6 +20,7 @@ from dopascope.rivals.responses import Condition, Difference, Response, Tally
 from dopascope.rivals.traces import Trace
 from dopascope.runs import LessonRun
 from dopascope.theories import Signals, Theory
+from dopascope.theories.continuous_td import ContinuousTD
 
 # As a share of the largest reward: no recording is more precise than this.
 LEAST_SD = 0.01
@@ -218,11 +219,12 @@ def _judged(finding: Finding, keys: list[str], judged: list[Verdict]) -> dict[st
 
 
 # A slider changes one theory, so the events and the other theories' runs are kept, if small.
-_MOST_KEPT_TRIALS, _MOST_KEPT_STEPS = 30_000, 1_000_000
-_kept_learning = lru_cache(4)(learn)
+# A class may have every preset open, but a run with every time step is too large to keep many.
+_MOST_KEPT_TRIALS, _MOST_KEPT_STEPS, _MOST_KEPT = 30_000, 1_000_000, 20
+_kept_by_steps, _kept_by_events = lru_cache(2)(learn), lru_cache(_MOST_KEPT)(learn)
 
 
-@lru_cache(4)
+@lru_cache(_MOST_KEPT)
 def _kept(experiment: Experiment) -> Experiment:
     return experiment
 
@@ -236,12 +238,12 @@ def simulate(params: Parameters) -> Run:
     """
     theories = list(params.chosen().values())
     experiment = Experiment(params.design, params.clock, params.animals, params.seed)
-    train = learn
-    if params.animals * parse(params.design).trials <= _MOST_KEPT_TRIALS:
+    if small := params.animals * parse(params.design).trials <= _MOST_KEPT_TRIALS:
         experiment = _kept(experiment)
-        train = _kept_learning if experiment.steps <= _MOST_KEPT_STEPS else learn
-    learnings = [
-        (learn if each.is_own() else train)(each, experiment, params.averaged_trials)
-        for each in theories
-    ]
-    return Run(params, theories, experiment, learnings)
+
+    def train(theory: Theory) -> Learning:
+        kept = _kept_by_steps if isinstance(theory, ContinuousTD) else _kept_by_events
+        keep = small and experiment.steps <= _MOST_KEPT_STEPS and not theory.is_own()
+        return (kept if keep else learn)(theory, experiment, params.averaged_trials)
+
+    return Run(params, theories, experiment, list(map(train, theories)))
