@@ -13,7 +13,7 @@ from dopascope_app.processes import Child
 T = TypeVar("T")
 
 # Bytes for the large runs and the uploads' jobs of all workers together, and for one large run.
-WORK_MEMORY, RUN_MEMORY = 1500e6, 300e6
+WORK_MEMORY, RUN_MEMORY = 1500e6, 500e6
 # Any more would wait longer than a page does.
 _MOST_WAITING, _PATIENCE = 4, 10
 

@@ -183,7 +183,7 @@ def admitted(door, job, is_fit=False):
 
 def test_fits_wait_their_turn_and_leave_room_to_open_a_file(monkeypatch):
     monkeypatch.setattr(isolation, "stream", lambda job, *_: iter([job, job]))
-    door = admission.Admission(Budget(800e6))
+    door = admission.Admission(Budget(1000e6))
     first, second, third = (admitted(door, b"fit", is_fit=True) for _ in range(3))
     assert [next(each.response) for each in (first, second, third)] == [b"fit", b"fit", b"\n"]
     assert next(admitted(door, b"read").response) == b"read"
@@ -207,7 +207,7 @@ def hoard(size, report):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_a_job_gets_more_memory_if_it_needs_it_but_cannot_fill_the_servers():
     def answer(size):
-        return json.loads(admitted(admission.Admission(Budget(1e9)), partial(hoard, size)).data)
+        return json.loads(admitted(admission.Admission(Budget(1.2e9)), partial(hoard, size)).data)
 
     assert answer(600_000_000) == {"result": {"size": 600_000_000}}
     assert "too much memory" in answer(800_000_000)["error"]

@@ -1,4 +1,4 @@
-"""The installed package serves the page from any folder."""
+"""The installed package serves the page from any folder, on each platform that is named."""
 
 import json
 import re
@@ -24,8 +24,8 @@ def assert_serves(url):
     files = {
         name: urlopen(f"{url}/{name}").read() for name in re.findall(r'"(static/[^"]+)"', page)
     }
-    (script,) = [body for name, body in files.items() if name.endswith("page.js")]
-    assert (ASSETS / "js" / "live.js").read_bytes()[:80] in script
+    (script,) = [body for name, body in files.items() if name.endswith("page/live.js")]
+    assert script == (ASSETS / "js" / "page" / "live.js").read_bytes()
     assert all(files.values())
     assert urlopen(f"{url}/live/td").status == 200
 
@@ -66,3 +66,37 @@ cli.main(["serve", "--port", "{port}"])
                 phone = hall.enter_context(closing(HTTPConnection("127.0.0.1", port, timeout=30)))
                 phone.request("GET", "/healthz")
                 assert json.load(phone.getresponse())["status"] == "ok"
+
+
+PLATFORMS = {
+    "Linux on x86-64": "x86_64-manylinux_2_28",
+    "Linux on ARM": "aarch64-manylinux_2_28",
+    "macOS on Apple silicon": "aarch64-apple-darwin",
+    "Windows on x86-64": "x86_64-pc-windows-msvc",
+}
+
+
+def promised():
+    """Each Python and platform of the README's one sentence about them."""
+    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
+    first, last, named = re.search(r"Python 3.(\d+) to 3.(\d+), under (.+?)\.", readme).groups()
+    pythons = [f"3.{minor}" for minor in range(int(first), int(last) + 1)]
+    return [(python, name) for name in re.split(", | or ", named) for python in pythons]
+
+
+@pytest.mark.parametrize(("python", "platform"), promised())
+def test_the_pins_have_wheels_wherever_the_readme_says(python, platform):
+    uv = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--only-binary", ":all:"]
+    target = ["--python-version", python, "--python-platform", PLATFORMS[platform]]
+    wanted = ["pyproject.toml", "--extra", "redis", "--constraint", "requirements.txt"]
+    resolved = subprocess.run([*uv, *target, *wanted], cwd=ROOT, capture_output=True, text=True)
+    assert resolved.returncode == 0, resolved.stderr
+    pinned = set(re.findall(r"^\S+==\S+", (ROOT / "requirements.txt").read_text(), re.M))
+    assert set(re.findall(r"^\S+==\S+", resolved.stdout, re.M)) <= pinned
+
+
+def test_nothing_tells_users_to_install_from_an_index_that_lacks_the_name():
+    places = ["app", "assets", "docs", "models", "*.md"]
+    search = ["git", "grep", "-IE", r"""pip install ['"]?dopascope""", "--", *places]
+    found = subprocess.run(search, cwd=ROOT, capture_output=True, text=True)
+    assert (found.returncode, found.stdout) == (1, "")

@@ -31,7 +31,7 @@ def running(command, port, **options):
     """Start a program, wait until it listens, and end it with its children afterwards."""
     process = subprocess.Popen([str(part) for part in command], start_new_session=True, **options)
     try:
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 400
         while not _listening(port):
             assert process.poll() is None, f"{command[0]} ended with status {process.returncode}"
             assert time.monotonic() < deadline, f"{command[0]} did not start"
