@@ -73,10 +73,11 @@ def test_a_question_comes_with_the_roles_and_the_marked_trace(client):
 
 
 def test_a_move_is_small_and_only_its_own_page_can_make_it(client):
-    signal = np.random.default_rng(0).normal(size=(1000, 400))
-    big = Recording.of(
-        np.arange(400) / 40 - 1, signal, reward=np.arange(1000) % 9 > 0, reward_time=2
-    )
+    axis, learnt = np.arange(400) / 40 - 1, np.linspace(0, 1, 1000)[:, None]
+    bursts = [(axis >= at) * np.exp(-np.abs(axis - at) / 0.4) for at in (0, 2)]
+    noise = np.random.default_rng(0).normal(0, 0.3, (1000, 400))
+    signal = learnt * bursts[0] + (1 - learnt) * bursts[1] + noise
+    big = Recording.of(axis, signal, reward=np.arange(1000) % 9 > 0, reward_time=2)
     mine = {"Dopascope-Tickets": "a" * 32, "Accept-Encoding": "gzip"}
     first = client.post("/upload/live?time_step=0.05", data=pack(big), headers=mine)
     known = {"Dopascope-Blocks": first.headers["Dopascope-Blocks"]}

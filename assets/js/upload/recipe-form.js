@@ -51,6 +51,8 @@ function ways({ key, text, answers }, answer) {
     return [...labelled, button("Use these", () => answer(key, ticked().join(",") || (key === "rewarded" ? "none" : "")))];
   }
   const buttons = answers.map(([each, value, label]) => button(label, () => answer(each, value)));
+  // Ignoring a column is the last resort.
+  if (key === "ignore" && own.length === 1) buttons.push(...buttons.splice(0, 1));
   const isNumber = uploadSettings().options.find((option) => option.key === key)?.unit;
   if (own.length && !isNumber && key !== "phases") return buttons;
   const typed = element("input", { ariaLabel: text, autocomplete: "off", placeholder: isNumber ?? "", size: 8 });
