@@ -170,6 +170,11 @@ def test_bins_finer_than_the_samples_are_interpolated():
     assert np.diff(upload(trace()[::10], events()).time) == pytest.approx(0.1)
 
 
+def test_samples_on_the_edges_of_bins_do_not_shift_the_response():
+    recording = upload(trace()[5::10], events())
+    assert_allclose(recording.signal, ramp(CUES[:, None] + recording.time), atol=1e-12)
+
+
 def test_trials_beyond_the_recording_are_not_recorded():
     recording = upload(trace(), "cue\n0.5\n20\n\nNaN\n90\n")
     assert np.isnan(recording.signal).sum(axis=1).tolist() == [10, 0, 121]

@@ -64,8 +64,9 @@ def _bin_means(time: Floats, values: Floats, edges: Floats) -> Floats:
     counts = np.diff(at - np.searchsorted(np.flatnonzero(missing), at))
     means: Floats = level + np.diff(sums[at]) / np.where(counts > 0, counts, np.nan)
 
-    # A bin that falls between two neighbouring samples takes the line between them.
-    between = (np.diff(at) == 0) & (at[:, 1:] > 0) & (at[:, 1:] < time.size)
+    # A bin with no sample but on its edges takes the line between its neighbours.
+    inner = np.searchsorted(time, edges[:, :-1] + 3 * TIE)
+    between = (inner == at[:, 1:]) & (at[:, 1:] > 0) & (at[:, 1:] < time.size)
     if between.any():
         gaps = np.diff(time)
         between[between] = gaps[at[:, 1:][between] - 1] < 1.6 * np.median(gaps)
