@@ -10,7 +10,7 @@ def test_the_reset_switch_removes_the_false_dip_and_changes_the_verdict(visit):
         rows = [each for each in browsing.traces(page, "recording") if each["name"] == "δ"]
         return min(rows[1]["y"])
 
-    finding = page.locator("[data-panel=findings] tr", has_text="No dip follows")
+    finding = page.locator("[data-panel=findings] tr", has_text="leaves no dip")
     assert early_dip() == pytest.approx(-1, abs=1e-3)
     assert "✗" in finding.inner_text()
     with browsing.updating(page):

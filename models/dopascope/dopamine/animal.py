@@ -99,7 +99,7 @@ class Response:
     def trial(self) -> TrialType:
         return self.timing.trial
 
-    @property
+    @cached_property
     def averaged(self) -> Ints:
         return self.trials[-self.animal.params.averaged_trials :]
 
@@ -113,7 +113,7 @@ class Response:
         """The mean recording [step]. Each trial is read out first, as a real one is."""
         return mean_of(record(self.animal.delta[self.averaged], self.animal.params))
 
-    @property
+    @cached_property
     def cue_step(self) -> int:
         """The onset of the first cue, or where a cue would be."""
         params = self.animal.params
@@ -124,7 +124,7 @@ class Response:
         """δ as the cue comes, which arrays hold a step before its onset."""
         return float(self.delta[self.cue_step - 1]) if self.cue_step else 0.0
 
-    @property
+    @cached_property
     def at_reward(self) -> float:
         """δ at the reward's time, over the trials that had one if any did."""
         given = self.averaged[self.animal.rewarded[self.averaged]]

@@ -182,7 +182,7 @@ FINDINGS: tuple[Finding, ...] = (
         "The cue still causes dopamine after behaviour has extinguished",
         f"{_TRAINED} | !1200A- / 1200B-@9, {_GAP}",
         signatures.extinction,
-        (Criterion("share of the cue response left, once behaviour is below 0.2", ">", 0.3),),
+        (Criterion("share of the cue response left, once behaviour falls to a fifth,", ">", 0.3),),
         "For TD we read behaviour from the cue's value, so it fails by construction.",
     ),
     Finding(

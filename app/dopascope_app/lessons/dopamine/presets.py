@@ -28,6 +28,7 @@ def _preset(
     because: str,
     panel: str = "",
     assumes: tuple[str, ...] = (),
+    control: str = "learning_rate",
 ) -> Preset[dopamine.Run]:
     """The question is about one `finding`, whose verdict at these `values` is `because`.
 
@@ -53,7 +54,7 @@ def _preset(
         )
 
     free = dopamine.Parameters.model_fields.keys() - {"design", "experiment", *assumes}
-    return Preset(name, question, answer, values, about, panel, free=free)
+    return Preset(name, question, answer, values, about, panel, control, free)
 
 
 _MICROSTIMULI = {
@@ -125,6 +126,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         finding=2,
         because="Dips count for less than bursts, so they do not cancel (Niv, Duff & Dayan 2005).",
         panel="summary",
+        control="negative_scale",
     ),
     _preset(
         "Hollerman: delay line",
@@ -229,6 +231,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         assumes=("trace_decay", "learning_rate"),
         because="The trace carries each error straight back to the cue.",
         panel="training",
+        control="discount",
     ),
     _preset(
         "Amo 2022",
@@ -258,6 +261,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         assumes=("cue_time",),
         because="Each step costs the same factor γ.",
         panel="summary",
+        control="discount",
     ),
     _preset(
         "Kobayashi: mixture",
@@ -268,6 +272,7 @@ PRESETS: tuple[Preset[dopamine.Run], ...] = (
         assumes=("population", "units"),
         because="At long delays only the patient learners are left.",
         panel="summary",
+        control="discount",
     ),
     _preset(
         "Dabney 2020",

@@ -30,7 +30,7 @@ from dopascope_app.lessons.dopamine.view import (
 
 _ROOMY_ROWS, _MOST_ROWS = 5, 12
 # The player steps through every trial of a type, unless there are more than this.
-_MOST_SNAPSHOTS, _MOST_CELLS = 125, 8000
+_MOST_SNAPSHOTS, _MOST_CELLS = 125, 5000
 _MOST_BINS, _MOST_SWEEPS, _MOST_SPIKES = 100, 30, 1500
 # Over all the rasters. More sweeps than this merge into grey.
 _RASTERED_SWEEPS = 40

@@ -1,5 +1,6 @@
 """The view options of the `dopamine` page, and what its panels share."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from dopascope import dopamine
 from dopascope.arrays import Floats, Ints
 from dopascope.design import compound
 from dopascope.dopamine.animal import Animal, Response
+from dopascope.dopamine.timing import Steps
 from dopascope.parameters import parameter
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, axis, delta_time
@@ -74,7 +76,11 @@ def in_group(run: dopamine.Run, response: Response) -> str:
 
 def events(response: Response) -> list[Event]:
     """The cues, and the reward or the time when it is due."""
-    timing, time_step = response.timing, response.animal.params.time_step
+    return _events(response.timing, response.animal.params.time_step)
+
+
+@lru_cache(256)
+def _events(timing: Steps, time_step: float) -> list[Event]:
     onsets: dict[int, list[str]] = {}
     for cue in timing.cues:
         onsets.setdefault(cue.onset, []).append(cue.name)

@@ -12,11 +12,17 @@ from dopascope_app.figures.axes import Axis, axis, extent, unlabelled
 from dopascope_app.figures.blocks import Entry, Table, number
 from dopascope_app.figures.design import name_margin, short_name
 from dopascope_app.figures.grid import Figure, plain
-from dopascope_app.figures.labels import label_ends
 from dopascope_app.lesson import Drawing
-from dopascope_app.lessons.rivals.view import COLOURS, RivalsView, bounds, draw_theories
+from dopascope_app.lessons.rivals.view import (
+    COLOURS,
+    RivalsView,
+    bounds,
+    draw_theories,
+    name_theories,
+)
 
-MARKS = {"yes": "✓", "some": "~", "no": "✗"}
+_TIE = "\N{NO-BREAK SPACE}"
+MARKS = {"yes": "✓", "some": "◐", "no": "✗"}
 _TONES: dict[str, Literal["good", "plain", "bad"]] = {"yes": "good", "some": "plain", "no": "bad"}
 
 
@@ -32,12 +38,12 @@ def numbers(verdict: Verdict) -> str:
 
 
 def criteria(finding: Finding) -> str:
-    return "; ".join(f"{each.measure} {each.bound}" for each in finding.criteria)
+    return "; ".join(f"{each.measure} {each.bound.replace(' ', _TIE)}" for each in finding.criteria)
 
 
 def entry(verdict: Verdict, link: str | None = None, mark: str = "") -> Entry:
     outcome = verdict.outcome
-    text = f"{MARKS[outcome]}\N{NO-BREAK SPACE}{numbers(verdict)}{mark}"
+    text = f"{MARKS[outcome]}{_TIE}{numbers(verdict)}{mark}"
     hint = {"yes": "Every animal meets", "some": "Some animals meet", "no": "No animal meets"}
     tone = _TONES[outcome]
     return Entry(text, link, tone, f"{hint[outcome]} it: {criteria(verdict.finding)}")
@@ -99,12 +105,12 @@ def _relation(run: rivals.Run, relation: Relation) -> Figure:
     tallies = [Tally(each.values[:, own]) for each, own in zip(tallies, met, strict=True)]
     y = axis(extent(*(e for each in tallies for e in bounds(each))), "dopamine", pad=0.05, nticks=5)
     x = axis((edges[0], edges[-1]), f"{relation.against} (s)", nticks=7)
-    figure = Figure(1, len(tallies), gap=(20, 52), margin=(22, 116, 40, 52), min_row=110)
+    figure = Figure(1, len(tallies), gap=(20, 52), margin=(38, 14, 40, 52), min_row=110)
     centres = (edges[1:] + edges[:-1]) / 2
     for column, (group, tally, own) in enumerate(zip(run.groups, tallies, met, strict=True)):
         title = short_name(group.name) * (len(tallies) > 1)
         cell = figure.cell(0, column, x=x, y=unlabelled(y) if column else y, title=title)
         draw_theories(run, cell, centres[own], tally)
-    names = [short_name(theory.title) for theory in run.theories]
-    label_ends(cell, list(zip(names, COLOURS, tally.mean[:, -1], strict=False)), room=0.13)
+        if not column:
+            name_theories(run, cell, 19)
     return figure

@@ -15,8 +15,9 @@ from dopascope_app.lessons.rivals.presets import preset_of
 from dopascope_app.lessons.rivals.view import RivalsView
 
 _FLIPS = "\N{NO-BREAK SPACE}⇄"
+_CORNER = "Shown by ✓ all, ◐ some or ✗ no animals; ⇄ one setting flips it"
 _CAPTION = (
-    f"✓ all {ANIMALS} simulated animals meet the criterion, ~ some do, ✗ none does; ⇄ one setting "
+    f"✓ all {ANIMALS} simulated animals meet the criterion, ◐ some do, ✗ none does; ⇄ one setting "
     "changes that. Each number opens its run. The findings are neither equal nor independent, and "
     "the criteria are our reading of the papers, so there is no total."
 )
@@ -42,7 +43,7 @@ def _drawing(*theories: type[Theory]) -> Drawing:
         flips += [_flip(each, cells[each.key]) for each in theories if cells[each.key].flip]
         caveats.append([finding.name, f"{finding.claim}. {finding.caveat}".strip()])
     tables = [
-        Table(["Finding", *(each.title for each in theories), "Criterion"], rows),
+        Table([_CORNER, *(each.title for each in theories), "Criterion"], rows),
         Table(["Finding", "What the animals showed"], caveats),
         Table(["⇄ Finding", "Theory", "With one setting changed", "It gives"], flips),
         Table(["Theory", "Its settings here"], [[t.title, _settings(t)] for t in theories]),
