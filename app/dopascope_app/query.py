@@ -154,7 +154,8 @@ def preset_values(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, str]:
     """Every parameter of a preset, and the view keys that it sets."""
     request = read(lesson, spell_all(preset.values) | {"preset": preset.key})
     view = request.view.model_dump(exclude_defaults=True)
-    return spell_all(request.params) | spell_all(view)
+    spelled = request.spelled()
+    return spell_all(request.params) | {key: spelled[key] for key in view}
 
 
 def _preset(lesson: AnyLesson, key: str) -> Preset[Any] | None:
