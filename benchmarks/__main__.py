@@ -5,6 +5,7 @@ from importlib import import_module
 from benchmarks import (
     browser,
     calibration,
+    decks,
     hall,
     interfaces,
     models,
@@ -28,6 +29,7 @@ PARTS = {
     "released": released.measure,
     "presets": interfaces.measure_presets,
     "sweeps": sweeps.measure,
+    "decks": decks.measure,
     "throughput": throughput.measure,
     "hall": hall.measure,
     "browser": browser.measure,

@@ -1,7 +1,7 @@
 """One slide: its entry in the file, checked against its lesson."""
 
 import difflib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,8 +15,8 @@ T = TypeVar("T")
 
 # These two show before the answer, these two with it, and the notes only to the speaker.
 WORDS = ("text", "question", "answer", "about", "notes")
-# These belong to whoever is watching.
-_NOT_KEPT = ("present", "stage", "theme", "slide")
+# These say where a talk has got to.
+_NOT_KEPT = ("stage", "slide")
 
 
 class Entry(ParameterSet):
@@ -57,13 +57,21 @@ class Slide:
         if not (lesson := self.lesson):
             return []
         quoted = [name for each in self.prose.values() for name in each.quoted]
-        controls = _keys(lesson.controls) if self.entry.controls is None else self.entry.controls
+        controls = self._usual(lesson) if self.entry.controls is None else self.entry.controls
         free = [*controls, *quoted] if quoted else []
         if self.entry.free is not None:
             free = self.entry.free
         if self.entry.exercise:
             free = [*free, *controls]
         return [key for key in lesson.parameters.model_fields if key in free]
+
+    def _usual(self, lesson: AnyLesson) -> list[str]:
+        """The controls in view unless the slide chooses, its experiment's first."""
+        preset = lesson.preset(self.values.get("preset", ""))
+        keys = [preset.control] if preset and preset.control else []
+        for each in lesson.controls:
+            keys += (each.start, each.end) if isinstance(each, Window) else (each,)
+        return list(dict.fromkeys(keys))
 
     def choices(self) -> dict[str, object]:
         """What its author can pick from, and the words that it has if left without."""
@@ -76,7 +84,7 @@ class Slide:
             for key, field in lesson.parameters.model_fields.items()
             if words.applies(field, run.params)
         }
-        usual = [*_keys(lesson.controls), *([lesson.editor.name] if lesson.editor else [])]
+        usual = [*self._usual(lesson), *([lesson.editor.name] if lesson.editor else [])]
         return {
             "numbers": words.numbers(run),
             "measures": list(run.measures()),
@@ -182,8 +190,3 @@ def _of_exercise(error: ParameterError) -> ParameterError:
 
 def _not_one_of(key: str, allowed: Collection[str], given: str) -> ParameterError:
     return ParameterError(key, f"should be one of {', '.join(allowed)}, got {given[:60]!r}")
-
-
-def _keys(controls: Iterable[str | Window]) -> list[str]:
-    pairs = ((each.start, each.end) if isinstance(each, Window) else (each,) for each in controls)
-    return [key for pair in pairs for key in pair]

@@ -98,12 +98,12 @@ function numberMenu({ numbers, measures, controls }, insert) {
 
 /** @type {(entry: Entry, choices: SlideChoices, set: (controls: string[]) => void) => HTMLElement} */
 function controlList(entry, { controls, usual }, set) {
-  // The first is the one that a phone shows, so they keep the order in which they were ticked.
+  // A phone shows the first alone, which should be the one that was just asked for.
   let ticked = entry.controls ?? usual;
   const boxes = Object.entries(controls).map(([key, label]) => {
     const box = element("input", { type: "checkbox", value: key, checked: ticked.includes(key) });
-    box.onchange = () => set((ticked = box.checked ? [...ticked, key] : ticked.filter((each) => each !== key)));
+    box.onchange = () => set((ticked = box.checked ? [key, ...ticked] : ticked.filter((each) => each !== key)));
     return element("label", {}, box, label);
   });
-  return element("details", {}, element("summary", {}, "Controls on this slide"), element("div", { className: "ticks" }, ...boxes));
+  return element("details", {}, element("summary", {}, "Controls on this slide (a phone shows the last that you tick)"), element("div", { className: "ticks" }, ...boxes));
 }
