@@ -141,8 +141,8 @@ function draw() {
   drawList();
   editing = entries.length ? editor(entries[selected], changed) : undefined;
   if (!editing) return detail.replaceChildren(element("p", { className: "hint" }, EMPTY));
-  const replace = button("Replace its view with this one", replaceView, { hidden: !entries[selected].lesson });
-  detail.replaceChildren(editing.form, element("div", { className: "row" }, button("Show this slide", () => present(selected + 1)), replace));
+  const replace = button("Give it the page's view", replaceView, { hidden: !entries[selected].lesson });
+  detail.replaceChildren(element("div", { className: "row" }, button("Show this slide", () => present(selected + 1)), replace), editing.form);
   list.children[selected].scrollIntoView({ block: "nearest" });
   readSoon();
 }

@@ -1,4 +1,5 @@
 // A deck on the page: it opens the slides, and stands in for the list of experiments.
+import * as Fields from "../page/fields.js";
 import { go } from "../page/navigation.js";
 import { say } from "../page/notices.js";
 import * as Slides from "../page/slides.js";
@@ -123,6 +124,8 @@ function furnish(slide) {
   if (slide?.exercise || $("#exercise")) import("../learn/exercise.js").then((exercise) => slide === shown && exercise.show(slide ?? null));
   if (!slide) return [menu, onward, notes].forEach((part) => part.remove());
   menu.value = String(place());
+  // An editor cannot be measured while a slide of text hides it.
+  Fields.fit();
   if (!menu.isConnected) {
     $("[data-action=previous]").after(menu);
     $("[data-action=reveal]").before(onward);

@@ -9,6 +9,7 @@ const pages = element("article", {}, element("header", {}, element("h1", {}, sav
 const easel = element("div", { className: "easel" }, element("div", { id: "player", hidden: true }), element("div", { id: "panels" }, panel));
 root.classList.add("handout");
 document.body.append(pages, easel);
+Panels.start();
 Player.start({ moved() {} });
 
 /** @type {(className: string, html?: string) => HTMLElement[]} */

@@ -15,7 +15,7 @@ Look.configure(saved.look);
 const part = (name) => element("div", { className: name });
 export const panel = element(
   "section",
-  { className: "panel card" },
+  { className: "panel card", style: "--width: 12; --height: 1" },
   element("header", {}, element("h2")),
   part("plots"),
   part("blocks"),
