@@ -24,7 +24,7 @@ from tests.literal.recordings import mouse
 from tests.support import queries, servers
 from tests.support.recordings import as_csv
 
-STUDENTS, RUNS, ARRIVAL_SECONDS, PAUSE, CHANGES, UPLOAD_PAUSE = 600, 5, 20, 2, 30, 4
+STUDENTS, RUNS, ARRIVAL_SECONDS, PAUSE, CHANGES, UPLOAD_PAUSE = 600, 5, 30, 2, 30, 4
 
 
 @dataclass

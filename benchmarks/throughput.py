@@ -49,7 +49,7 @@ def measure():
     yield Result("Textbook Dash app", baseline, "updates/s", detail=f"{size / 1e3:,.0f} kB each")
 
     cases = (
-        ("the surface", "focus=surface", 20),
+        ("the surface", "focus=surface", 25),
         ("the surface, random reward", "focus=surface&reward_probability=0.5", None),
         ("every panel", "focus=", 10),
     )

@@ -59,7 +59,7 @@ def sweep(
 
 
 def table_csv(table: Mapping[str, Any], constants: Mapping[str, object]) -> Iterator[bytes]:
-    """The table, with `constants` as further columns. orjson spells floats exactly, and fast."""
+    """The table, with `constants` as further columns."""
     columns = [np.asarray(column) for column in table.values()]
     names = [*table, *(f"param_{key}" if key in table else key for key in constants)]
     yield b",".join(map(_cell, names)) + b"\n"
@@ -73,6 +73,7 @@ def table_csv(table: Mapping[str, Any], constants: Mapping[str, object]) -> Iter
 
 
 def _cells(column: NDArray[Any]) -> list[bytes]:
+    """By way of JSON, since the csv module takes five times as long, and pandas fourteen."""
     if column.dtype.kind in "fiub":
         return to_json(np.ascontiguousarray(column))[1:-1].replace(b"null", b"").split(b",")
     values = column.tolist()
