@@ -1,8 +1,9 @@
 // Whose data the figures show: a subject of the visitor's file, any pinned one, or the example.
 import * as Live from "../page/live.js";
+import { say } from "../page/notices.js";
 import * as State from "../page/state.js";
 import { lesson } from "../page/state.js";
-import { $, element, pick, root } from "../view/dom.js";
+import { $, $$, element, pick, root } from "../view/dom.js";
 import * as Fit from "./fit-results.js";
 import { uploadSettings } from "./recipe-form.js";
 import * as Transport from "./transport.js";
@@ -43,7 +44,12 @@ export function open(recording, isNamed) {
   Transport.forget(inUse());
   const changesSource = Boolean(opened) !== Boolean(recording) || opened?.file !== recording?.file;
   [opened, named] = [recording, isNamed];
-  if (changesSource) arrived = false;
+  if (changesSource) {
+    arrived = false;
+    // These may name the last file.
+    $$("#export-caveat, #share-caveat").forEach((each) => each.replaceChildren());
+    say("copied", "");
+  }
   if (!arrived || (named && !opened)) root.classList.add("unread");
   root.classList.toggle("own-data", named);
   for (const key of uploadSettings().exampleKeys) $(`[data-param="${key}"]`)?.classList.toggle("unused", named);

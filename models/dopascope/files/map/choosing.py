@@ -26,10 +26,14 @@ def likely_starts(events: list[Event], reading: Reading) -> list[Event]:
     recipe = reading.recipe
     taken = several(f"{recipe.reward_event},{recipe.after}", [event.name for event in events])
     free = [e for e in events if e.name not in taken and not e.means(headings.REWARD)]
-    cues = [event for event in free if event.means(headings.CUE)]
-    unnamed = [event for event in free if event.means(headings.ANY_EVENT) and event.sheet]
-    likely = cues or unnamed or [e for e in free if not e.means(headings.NO_REWARD)] or events
-    if len(likely) > 1 or recipe.after:
+    cues = [event for event in free if event.means(f"{headings.CUE}( (?!off|end).*)?")]
+    # Licks and the ends of events start no trial, nor do pulses where events are listed.
+    likely = [event for event in free if event in cues or not event.means(headings.NO_REWARD)]
+    likely = [event for event in likely if event.sheet] or likely
+    is_clear = len(likely) == 1 and (likely == cues or likely[0].means(headings.ANY_EVENT))
+    if len(events) == 1:
+        likely = events
+    elif recipe.after or not is_clear:
         together = {",".join(e.name for e in cues): f"{listed(e.name for e in cues)} as conditions"}
         offered = (together if len(cues) > 1 else {}) | _offered(events)
         raise AmbiguityError("event", "Which event should trials be aligned to?", offered)
@@ -41,6 +45,7 @@ def rewards(events: list[Event], starts: list[Event], reading: Reading) -> list[
     if chosen := reading.recipe.reward_event:
         return [] if chosen == "none" else named("reward_event", events, reading)
     likely = [event for event in events if event.means(headings.REWARD)]
+    likely = [event for event in likely if event in starts] or likely
     if len(likely) == 1:
         return likely
     unlikely = f"{headings.NO_REWARD}|{headings.CUE}"
