@@ -15,9 +15,9 @@ from dopascope_app.lessons.dopamine.view import NOTHING_RAN, DopamineView, follo
 
 _MOST_FEATURES, _MOST_STIMULI = 13, 4
 _CAPTIONS = {
-    "delay-line": "A feature for each step: timing is exact.",
-    "presence": "One feature for the cue: there is no clock.",
-    "microstimuli": "Later features are wider: timing blurs.",
+    "delay-line": "Each step since the cue has its own feature, so timing is exact.",
+    "presence": "The cue has just one feature, so the model has no clock.",
+    "microstimuli": "Later features are wider, so timing blurs as the wait goes on.",
 }
 
 
@@ -47,7 +47,7 @@ def _draw_features(figure: Figure, td: TD, lags: int, on_for: int) -> None:
     if code.code == "presence":
         features[:, 1 + on_for : -1] = 0
     time = time_step * np.arange(-1, lags + 1)
-    sample = f", one in {every}" if every > 1 else ""
+    sample = f" (1 of every {every} is drawn)" if every > 1 else ""
     cell = figure.cell(
         x=axis((time[0], time[-2]), "time since the cue (s)", nticks=6),
         y=level_axis(extent(features[:, :-1])),

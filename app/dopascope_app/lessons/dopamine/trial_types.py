@@ -189,10 +189,10 @@ def _draw_recording(run: dopamine.Run, figure: Figure, rows: list[_Row], axes: l
     per_sweep = run.params.time_step * max(row.recording[1:].max(axis=0).sum() for row in rows)
     if per_sweep > _MOST_SPIKES:
         _draw_traces(run, figure, rows, axes, "Simulated firing (Hz)")
-        return "too many spikes to draw singly"
+        return "there are too many spikes to draw one by one"
     sweeps = int(np.clip(_MOST_SPIKES / max(per_sweep, 1), 1, _MOST_SWEEPS))
     _draw_spikes(run, figure, rows, axes, sweeps)
-    return "orange: the rate behind the spikes"
+    return "orange is the rate behind the spikes"
 
 
 def _draw_traces(
@@ -254,11 +254,13 @@ def _caption(run: dopamine.Run, rows: list[_Row], source: str) -> Moving:
     trials = "latest trial" if averaged == 1 else f"mean over up to {averaged} trials"
     notes = [source]
     if np.ptp(run.groups[0].optimism):
-        notes.append("blue: the most pessimistic unit; green: the most optimistic")
+        notes.append("blue is the most pessimistic unit, and green the most optimistic")
     elif any(row.parts for row in rows):
-        notes.append("green: if rewarded; grey: if not")
+        notes.append("green is for rewarded trials, and grey for the others")
     if len(rows) < types:
-        notes.append(f"{len(rows)} of {types} types shown; the Types menu has the rest")
+        notes.append(f"{len(rows)} of {types} types are shown, and the Types menu has the rest")
     if any(abs(row.response.delta[-1]) > 0.05 * run.largest_reward for row in rows if _is_cut(row)):
         notes.append("the last step is the trial's end cutting off a prediction")
-    return text(sentence(f"Each trial type’s {trials}, as of trial {{0}}", notes), frame_number())
+    return text(
+        sentence(f"On trial {{0}}, each trial type shows its {trials}", notes), frame_number()
+    )

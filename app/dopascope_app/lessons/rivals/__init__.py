@@ -55,7 +55,7 @@ LESSON: Lesson[rivals.Parameters, rivals.Run, RivalsView] = Lesson(
             options=("trials", "shown"),
             flat_name="heatmap",
         ),
-        Panel("inside", "Inside", inside.draw, options=("trials",)),
+        Panel("inside", "Inside the theories", inside.draw, options=("trials",)),
         Panel(
             "theories", "Theories", theories.draw, width=12, height=0, details=theories.EQUATIONS
         ),
@@ -66,5 +66,5 @@ LESSON: Lesson[rivals.Parameters, rivals.Run, RivalsView] = Lesson(
     presets=PRESETS,
     limits=LIMITS,
     warning=lambda run: run.warning,
-    footnote="All is simulated. Dopamine is in units of reward, and on its event's own step.",
+    footnote="Everything is simulated. Dopamine is in units of reward, and is drawn at its event.",
 )

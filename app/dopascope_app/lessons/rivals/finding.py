@@ -62,7 +62,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
     else:
         figure, caption = (
             _dots(run, drawn),
-            "Each dot is an animal, and the tint meets the criterion.",
+            "Each dot is an animal, and those in the tinted range meet the criterion.",
         )
     return Drawing(figure, f"{caption} {drawn.caveat}".strip(), [Table(header, rows)])
 

@@ -69,7 +69,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
                 cell.line(x, curve, ink, name)
             if len(named) > 1:
                 label_ends(cell, [(name, ink, curve[-1]) for name, ink, curve in named])
-    caption = "One animal: a trial's curves are means over this type's last trials."
+    caption = "This is one animal. Curves within a trial are means over this type's last trials."
     return Drawing(figure, caption, choices=choices)
 
 

@@ -63,11 +63,11 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
     for colour, parts in strokes.items():
         x, y = np.concatenate(parts, axis=1)
         cell.line(x, y, colour, width=2, compared=False)
-    key = ["cues above the line", "rewards green"]
-    key += ["omissions grey"] * (palette.AXIS in strokes) + ["laser purple"] * (
+    key = ["cues above the line", "rewards in green"]
+    key += ["omissions in grey"] * (palette.AXIS in strokes) + ["the laser in purple"] * (
         palette.CHANGE in strokes
     )
-    caption = f"One animal's events: {', '.join(key)}."
+    caption = f"These are one animal's events, with {', '.join(key[:-1])} and {key[-1]}."
     design = parse(run.params.design)
     if any(p.blocks and not (p.gap or p.every) for group in design.groups for p in group.phases):
         caption += f" Where no gap is given, it is {run.params.clock.gap}."

@@ -25,7 +25,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
         Landscape(table, trace.time, events(condition), "DA", time_title="time (s)")
         for table in tables
     ]
-    caption = f"One animal's {len(onsets):,} trials of this type.{landscapes[0].thinning_note}"
+    caption = f"One animal had these {len(onsets):,} trials.{landscapes[0].thinning_note}"
     if not view.flat:
         return Drawing(landscapes[0].draw(flat=False), caption, choices=choices)
     figure = Figure(1, len(tables), gap=(12, 48), margin=(36, 62, 40, 52), compare_beside=True)

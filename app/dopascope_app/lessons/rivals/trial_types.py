@@ -54,9 +54,9 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
         f"{_PER_PAGE * at + 1} to {_PER_PAGE * at + len(page)} of {len(ranked)}"
         for at, page in enumerate(pages)
     ]
-    what = "Simulated firing" if is_rate else "A simulated sensor"
-    more = f"types {picked(names, view.types)}" if len(pages) > 1 else ""
-    last = f"{what}, over each type's last {run.params.averaged_trials} trials"
+    what = "simulated firing" if is_rate else "a simulated sensor"
+    more = f"these are types {picked(names, view.types)}" if len(pages) > 1 else ""
+    last = f"This is {what}, over each type's last {run.params.averaged_trials} trials"
     return Drawing(figure, sentence(last, [spread_note(run), more]), choices={"types": names})
 
 

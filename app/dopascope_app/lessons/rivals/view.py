@@ -53,7 +53,7 @@ def trace_names(run: rivals.Run) -> list[str]:
 
 def spread_note(run: rivals.Run) -> str:
     count = run.params.animals
-    return f"mean ± SD of {count} animals" if count > 1 else "one animal"
+    return f"we show the mean ± SD of {count} animals" if count > 1 else "this is one animal"
 
 
 def name_theories(run: rivals.Run, cell: Cell, lift: int) -> None:
