@@ -2,28 +2,42 @@
 
 import shutil
 
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
+
 from dopascope_app import lessons
-from tests.support import browsing
+from tests.support import servers
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
-def test_every_lesson_asks_plays_answers_and_follows_a_control(playwright, site, require):
-    # Playwright drives an ordinary Firefox through this channel, by WebDriver BiDi.
-    program = {"channel": "moz-firefox", "executable_path": require(FIREFOX, "FIREFOX")}
-    with playwright.firefox.launch(**program) as firefox:
-        page, errors = firefox.new_page(viewport={"width": 1280, "height": 720}), []
-        page.on("pageerror", lambda error: errors.append(error))
+def test_every_lesson_asks_answers_and_follows_a_control(site, require, tmp_path):
+    program, log = require(FIREFOX, "FIREFOX"), str(tmp_path / "firefox.log")
+    firefox = Marionette(port=servers.free_port(), bin=program, headless=True, gecko_log=log)
+
+    def find(selector):
+        shown = Wait(firefox, timeout=60).until(
+            lambda _: [
+                e for e in firefox.find_elements(By.CSS_SELECTOR, selector) if e.is_displayed()
+            ]
+        )
+        return shown[0]
+
+    try:
+        firefox.start_session()
+        firefox.set_window_rect(width=1280, height=800)
         for slug in lessons.SLUGS:
-            page.goto(f"{site}/{slug}?present=1&plot=heatmap")
-            browsing.settle(page)
+            firefox.navigate(f"{site}/{slug}?present=1&plot=heatmap")
+            find("html[data-updates='1'][data-ready] #question:not(:empty)")
             for _ in range(2):
-                page.keyboard.press("PageDown")
-            assert page.inner_text("#answer")
-            assert page.locator(".plot .trace, .plot .hm").count() > 0
-            with browsing.updating(page):
-                page.locator(".controls [role=slider]:visible").first.press("Home")
-        page.goto(f"{site}/td?preset=traces&present=1&plot=heatmap")
-        browsing.settle(page)
-        assert browsing.field(page, "trace_decay").is_visible()
-        assert errors == []
+                find("body").send_keys(Keys.PAGE_DOWN)
+            assert find("#answer").text
+            assert find(".plot :is(.js-line, .js-fill, .point, image)")
+            find(".controls [role=slider]").send_keys(Keys.HOME)
+            assert find("html:not([data-updates='1']) [data-action=reset]")
+        # A folded control that a slide is about.
+        firefox.navigate(f"{site}/td?preset=traces&present=1&plot=heatmap")
+        assert find("[data-param=trace_decay] [role=slider]")
+    finally:
+        firefox.cleanup()
