@@ -71,7 +71,7 @@ def test_a_notice_leaves_the_map_in_place(visit, size):
 def test_the_goal_can_move_after_its_square_was_built_over(visit):
     page = visit("navigation?walls=d1&preset=the-goal-moves&move_after=0&new_goal=d1")
     set_value(page, "move_after", 5)
-    assert "move_after=5&new_goal=c1" in page.url
+    assert "move_after=5&new_goal=c1" in full_link(page)
     press(page, 3, 0)
     assert "walls=&move_after=5&new_goal=d1" in full_link(page)
 

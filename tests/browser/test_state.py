@@ -76,7 +76,7 @@ def test_a_field_shows_the_value_in_use_however_often_it_is_overshot(visit):
 def test_a_link_that_a_course_page_mangled_opens_as_meant(visit):
     page = visit("td?discount=0,9&amp;trials=40&amp;focus=traces", browsing.PHONE)
     assert page.locator("[data-notice]").count() == 0
-    assert "discount=0.9&trace_decay=0&trials=40&seed=0&focus=traces" in page.url
+    assert "discount=0.9&trace_decay=0&trials=40&seed=0&focus=traces" in browsing.full_link(page)
 
 
 def test_lessons_change_in_place_and_back_returns(visit):
