@@ -159,7 +159,7 @@ def test_a_damaged_or_oversized_deck_is_refused_with_its_cause(client, address, 
 
 def test_a_mounted_deck_has_short_addresses_and_a_released_file_is_one(tmp_path, caplog):
     (folder := tmp_path / "decks").mkdir()
-    saved(folder, DECK)
+    saved(folder, DECK.replace("trials = 400,", 'trials = 400, pin = "discount=0.9",'))
     given = Settings(decks=folder, presets=saved(tmp_path, RELEASED, "presets.toml"))
     client = create_app(given).test_client()
     assert "preset 2 (No such panel here): panel: these settings have no 'gains'" in caplog.text
@@ -173,6 +173,7 @@ def test_a_mounted_deck_has_short_addresses_and_a_released_file_is_one(tmp_path,
     values = embedded(client.get(f"/td?{link.query}").text, "opening")["values"]
     expected = {"slide": "2", "trials": "400", "discount": "0.8", "focus": "traces"}
     assert expected.items() <= values.items()
+    assert query.split(values["pin"])["discount"] == "0.9"
     assert "start" in client.get("/deck/none").json["error"]
 
     (slide, _) = client.get("/api/decks/presets").json["slides"]

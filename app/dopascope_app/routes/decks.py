@@ -45,7 +45,10 @@ def blueprint(shelf: Shelf, background: Background) -> Blueprint:
         # Text stands on the page of the next slide that has one.
         near = (*slides[number - 1 :], *reversed(slides))
         lesson = next((each.lesson for each in near if each.lesson), lessons.load(lessons.HOME))
-        values = query.shortened(lesson, slide.values) | {"present": "true"} | query_values()
+        changes = {"present": "true"} | query_values()
+        # A pin in the address is short already. The slide's own must not follow the changes.
+        pin = {"pin": changes.pop("pin")} if "pin" in changes else {}
+        values = query.shortened(lesson, slide.values | changes) | pin
         # Relative, so that it holds behind any path prefix.
         up = "../" * (request.path.count("/") - 1)
         link = f"{up}{lesson.slug}?{query.write(values | {'slide': number})}"
