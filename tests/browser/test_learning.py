@@ -159,3 +159,19 @@ def test_a_stuck_student_gets_the_run_and_progress_survives_a_reload(visit, site
     page.click(".exercises a >> nth=0")
     assert answer(page, 3) == "right"
     assert page.evaluate("localStorage.getItem('dopascope.progress')") == later
+
+
+def test_an_author_writes_an_exercise_in_the_browser_and_it_is_checked(visit):
+    page = visit("td?reward_total=3&focus=traces", browsing.PROJECTOR)
+    page.click("[data-action=decks]")
+    page.click("#deck-dialog button:text-is('Add this view')")
+    page.fill("#deck-dialog [name=question]", "How large is the burst?")
+    page.select_option(".exercise-editor [name=kind]", "goal")
+    assert page.is_visible(".exercise-editor .notice")
+    page.select_option(".exercise-editor [name=kind]", "predict")
+    page.fill(".exercise-editor [name=tolerance]", "0.05")
+    page.fill(".exercise-editor [name=hint]", "It is the **whole** reward.")
+    page.click("#deck-dialog button:text-is('Present')")
+    assert answer(page, 2.9) == "wrong"
+    assert page.inner_text("#exercise strong") == "whole"
+    assert answer(page, 3) == "right"
