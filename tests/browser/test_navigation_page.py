@@ -8,7 +8,6 @@ from tests.support.browsing import (
     PHONE,
     PROJECTOR,
     full_link,
-    link,
     open_view,
     set_value,
     settle,
@@ -55,7 +54,7 @@ def test_taps_land_on_their_squares_at_every_size_and_nothing_moves_the_map(visi
             )
             walls ^= {(x, y)}
         settle(page)
-        assert read_squares(query.split(link(page).split("?")[1])["walls"]) == walls
+        assert read_squares(query.split(full_link(page))["walls"]) == walls
         assert page.eval_on_selector("[data-figure=world]", POSITION, [0, 0]) == corner
 
 

@@ -20,7 +20,7 @@ const FILL = {
   scaled: ({ values, factor }, frame) => Float64Array.from(at(values, frame), (v) => Number(v) * factor),
   banded({ values }, frame) {
     const first = Float64Array.from(at(values, frame));
-    return Array.from(first, (_, row) => first.map((_, column) => first[column - row] ?? 0));
+    return Array.from(first, (_, row) => first.map((__, column) => first[column - row] ?? 0));
   },
   strokes({ values, slot, rank, counts, stroke }, frame) {
     const shown = at(counts, frame);
