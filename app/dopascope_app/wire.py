@@ -15,6 +15,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from dopascope.arrays import largest
+
 _FULL_SCALE, _MISSING = 32767, -32768
 
 
@@ -59,10 +61,10 @@ class _Arrays:
         used = np.flatnonzero((table != 0).any(axis=0))
         first, last = (int(used[0]), int(used[-1]) + 1) if len(used) else (0, 0)
         levels = table[:, first:last].copy()
-        largest = float(max(levels.max(initial=0), -levels.min(initial=0)))
-        if has_gaps := math.isnan(largest):
-            largest = float(np.abs(np.nan_to_num(levels)).max())
-        scale = largest / _FULL_SCALE if largest > 1e-300 else 1.0
+        peak = largest(levels)
+        if has_gaps := math.isnan(peak):
+            peak = largest(np.nan_to_num(levels))
+        scale = peak / _FULL_SCALE if peak > 1e-300 else 1.0
         levels *= 1 / scale
         np.rint(levels, out=levels)
         if has_gaps:

@@ -33,9 +33,14 @@ def _sum_backwards(rows: Floats, factor: float) -> None:
             later = row[step] = row[step] + factor * later
 
 
+def largest(array: Floats) -> float:
+    """The largest magnitude, without a copy. NaN if any number is."""
+    return float(max(array.max(initial=0), -array.min(initial=0)))
+
+
 def is_sound(array: Floats) -> bool:
     """Whether no number passes `RUNAWAY`, or is NaN."""
-    return bool(array.min(initial=0) > -RUNAWAY and array.max(initial=0) < RUNAWAY)
+    return largest(array) < RUNAWAY
 
 
 def sound_rows(array: Floats) -> int:

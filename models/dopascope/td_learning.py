@@ -9,11 +9,13 @@ of a continuous experience. Features that start a step after their event put δ 
 """
 
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from dopascope.arrays import RUNAWAY, Bools, Floats, Ints, discounted_sum, is_sound, sound_rows
+from dopascope import trial_maps
+from dopascope.arrays import RUNAWAY, Bools, Floats, Ints, discounted_sum, largest, sound_rows
 from dopascope.compiled import compiled
 from dopascope.experience import NO_TRIAL, Experience
 from dopascope.features import Features
@@ -69,6 +71,10 @@ class Learning:
     watched: Floats  # [learner, episode + 1, watched weight]: at the start, then after each
     diverged: bool = False
 
+    @cached_property
+    def largest_error(self) -> float:
+        return largest(self.delta)
+
 
 def learn(
     episodes: Episodes,
@@ -88,50 +94,74 @@ def learn(
     2(1 − τ)ε otherwise. `salience` scales ε, and `start` gives w, for each weight.
     """
     features, order = episodes.features, np.atleast_2d(order)
-    (kinds, stretches, size), steps = features.shape, int(features.span.sum())
+    kinds, _, size = features.shape
     watch = np.arange(0) if watch is None else np.arange(size)[watch]
     if order.size and not 0 <= order.min() <= order.max() < kinds:
         raise IndexError(f"order should number the episodes from 0 to {kinds - 1}")
     good, bad = 2 * learning_rate * optimism, 2 * learning_rate * (1 - optimism)
     settings = good, bad, discount, discount * trace_decay
-    learners = np.broadcast(order[:, 0:1].sum(axis=1), *settings).size
-    rules = np.empty((learners, len(settings)))
+    rules = np.empty((np.broadcast(np.empty(len(order)), *settings).size, len(settings)))
     for column, setting in zip(rules.T, settings, strict=True):
         column[:] = setting
-    clamp = np.nan if episodes.clamp is None else episodes.clamp
+    learners = _Learners(episodes, rules, np.full(size, salience, dtype=np.float64), watch)
 
-    def run(order: Ints) -> Learning:
-        count = order.shape[1]
+    learning = learners.run(order, start)
+    if learning.largest_error < RUNAWAY:
+        return learning
+    if episodes.isolated:
+        sound = sound_rows(learning.delta.swapaxes(0, 1))
+        return replace(learners.run(order[:, :sound], start), diverged=True)
+    lost = np.logical_or.accumulate(~(np.abs(learning.delta) < RUNAWAY), axis=-1)
+    learning.delta[lost] = learning.value[lost] = np.nan
+    return replace(learning, diverged=True)
+
+
+class _Learners(NamedTuple):
+    episodes: Episodes
+    rules: Floats  # [learner, ε after good news | ε after bad news | γ | γλ]
+    salience: Floats
+    watch: Ints
+
+    def run(self, order: Ints, start: Floats | float) -> Learning:
+        episodes, (_, steps, size) = self.episodes, self.episodes.features.shape
+        start = np.full((len(self.rules), size), start, dtype=np.float64)
+        is_linear = len(self.rules) == 1 and self.rules[0, 0] == self.rules[0, 1]
+        if is_linear and episodes.isolated and episodes.clamp is None and episodes.features.recur:
+            common = trial_maps.worth_mapping(order[0], steps, size)
+            if common is not None:
+                with np.errstate(all="ignore"):
+                    delta, value, w = trial_maps.repeat(self._trial, order[0], common, start[0])
+                return Learning(delta[None], value[None], w[None, -1], w[None, :, self.watch])
+        return self._step(order, start, episodes.reward)
+
+    def _trial(self, kind: int, start: Floats, rewarded: bool = True) -> trial_maps.Trials:
+        each = self._step(np.array([[kind]]), start, self.episodes.reward * rewarded)
+        return trial_maps.Trials(each.delta[:, 0], each.value[:, 0], each.weights)
+
+    def _step(self, order: Ints, start: Floats, reward: Floats) -> Learning:
+        episodes, features = self.episodes, self.episodes.features
+        shape, by_stretch = (len(start), order.shape[1]), features.shape[:2]
+        steps, clamp = int(features.span.sum()), episodes.clamp
         learning = Learning(
-            delta=np.empty((learners, count, steps)),
-            value=np.empty((learners, count, steps)),
-            weights=np.full((learners, size), start, dtype=np.float64),
-            watched=np.empty((learners, count + 1, len(watch))),
+            delta=np.empty((*shape, steps)),
+            value=np.empty((*shape, steps)),
+            weights=start.copy(),
+            watched=np.empty((shape[0], shape[1] + 1, len(self.watch))),
         )
         _step_through(
             (features.bounds, features.first, features.amplitude, features.row, features.basis),
             (features.span, features.moves, features.step),
-            np.full((kinds, stretches), episodes.reward, dtype=np.float64).ravel(),
-            np.full((kinds, stretches), episodes.learns, dtype=np.bool_).ravel(),
-            np.full((kinds, stretches), clamp, dtype=np.float64).ravel(),
-            np.full((learners, count), order, dtype=np.int64),
-            rules,
-            np.full(size, salience, dtype=np.float64),
-            watch,
+            np.full(by_stretch, reward, dtype=np.float64).ravel(),
+            np.full(by_stretch, episodes.learns, dtype=np.bool_).ravel(),
+            np.full(by_stretch, np.nan if clamp is None else clamp, dtype=np.float64).ravel(),
+            np.full(shape, order, dtype=np.int64),
+            np.full((len(start), self.rules.shape[1]), self.rules),
+            self.salience,
+            self.watch,
             (features.recur, episodes.isolated),
             (learning.delta, learning.value, learning.weights, learning.watched),
         )
         return learning
-
-    learning = run(order)
-    if is_sound(learning.delta):
-        return learning
-    if episodes.isolated:
-        sound = sound_rows(learning.delta.swapaxes(0, 1))
-        return replace(run(order[:, :sound]), diverged=True)
-    lost = np.logical_or.accumulate(~(np.abs(learning.delta) < RUNAWAY), axis=-1)
-    learning.delta[lost] = learning.value[lost] = np.nan
-    return replace(learning, diverged=True)
 
 
 @compiled

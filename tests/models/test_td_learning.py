@@ -8,6 +8,7 @@ from dopascope.experience import REWARD, Event, Experience
 from dopascope.features import Features
 from dopascope.representations import Representation
 from dopascope.td_learning import Episodes, learn, overlap
+from dopascope.trial_maps import worth_mapping
 from tests.literal.dopamine import learn_asymmetrically
 from tests.literal.td import learn_step_by_step
 
@@ -61,6 +62,27 @@ def test_learners_that_differ_in_everything_learn_as_each_would_alone(seed, layo
         met = [trials[kind] for kind in order]
         delta, _ = learn_asymmetrically(met, good, bad, discount[at], decay[at])
         assert_allclose(found.delta[at], delta, atol=1e-12)
+
+
+@pytest.mark.parametrize("trace_decay", [0, 0.9])
+def test_long_runs_of_few_kinds_of_trial_equal_the_loop(trace_decay):
+    rng = np.random.default_rng(0)
+    x, reward = rng.normal(size=(4, 100, 30)) / 30, rng.normal(size=(4, 100))
+    learns = np.array([True, False, True, False])
+    order = rng.permutation(np.repeat(range(4), [70, 65, 2, 2]))
+    assert worth_mapping(order, 100, 30).tolist() == [True, True, False, False]
+    episodes, rule = Episodes(Features.dense(x), reward, learns[:, None]), (0.1, 0.95, trace_decay)
+    found = learn(episodes, order, *rule)
+    expected = learn_step_by_step([(x[k], reward[k], learns[k]) for k in order], *rule)
+    for ours, theirs in zip((found.delta, found.value, found.weights), expected, strict=True):
+        assert_allclose(ours[0], theirs, rtol=0, atol=1e-10)
+
+    # Two learners are always stepped through.
+    own = {"salience": rng.random(30), "start": rng.normal(size=30), "watch": np.array([3, 7])}
+    for rate in (0.1, 12):
+        mapped, stepped = (learn(episodes, [order] * n, rate, *rule[1:], **own) for n in (1, 2))
+        assert mapped.diverged == stepped.diverged
+        assert_allclose(mapped.watched[0], stepped.watched[0], rtol=1e-6, atol=1e-10)
 
 
 def test_four_trials_worked_by_hand():

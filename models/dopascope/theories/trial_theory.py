@@ -4,9 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-import numpy as np
-
-from dopascope.arrays import Floats
+from dopascope.arrays import Floats, largest
 from dopascope.experience import Experience
 from dopascope.theories.theory import Signals, Theory
 
@@ -57,5 +55,4 @@ class TrialTheory(Theory):
 
 def is_implausible(weights: Floats, experience: Experience) -> bool:
     """Whether a cue ever predicts over twice the largest reward."""
-    most = 2 * np.abs(experience.reward).max(initial=0)
-    return bool(max(weights.max(initial=0), -weights.min(initial=0)) > most)
+    return largest(weights) > 2 * largest(experience.reward)
