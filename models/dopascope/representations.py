@@ -46,7 +46,7 @@ class Representation:
     memory_decay: float = 0.985
 
     def episodes(
-        self, experience: Experience, time_step: float, delay: int = 0
+        self, experience: Experience, time_step: float, delay: int = 0, amplitude: float = 1.0
     ) -> tuple[Episodes, dict[str, slice]]:
         """Isolated trials for `td_learning.learn`, and the weights that belong to each stimulus.
 
@@ -60,11 +60,12 @@ class Representation:
             lags[each] = max(lags.get(each, 0), steps - step)
         bounds = list(accumulate(map(self.size, lags.values()), initial=0))
         blocks = dict(zip(lags, starmap(slice, pairwise(bounds)), strict=True))
-        features = self.features(
+        features = self._features(
             (len(experience.learns), steps, bounds[-1]),
             experience.trial[shown] * steps + onset,
             np.maximum(np.minimum(end, steps) - onset, 0),
             np.array([blocks[each].start for each in kind], dtype=np.int64),
+            amplitude,
         )
         weights_of = {experience.names[each]: block for each, block in blocks.items()}
         return Episodes.of(experience, time_step, features), weights_of
@@ -90,13 +91,13 @@ class Representation:
             shown[firsts], onset[firsts], end[firsts] = True, step[firsts] + 1, steps
         return shown, onset, end
 
-    def features(
+    def _features(
         self,
         shape: tuple[int, int, int],
         onset: Ints,
         length: Ints,
         first: Ints,
-        amplitude: float = 1.0,
+        amplitude: float,
     ) -> Features:
         """For stimuli that each start on a step, last some steps, and have weights from `first`."""
         stimulus, lag = count_through(length)

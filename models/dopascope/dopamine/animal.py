@@ -7,12 +7,10 @@ import numpy as np
 
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.design import Schedule, TrialType
-from dopascope.dopamine import own_theory
-from dopascope.dopamine.learners import TD, UnitSignals, mean_of
+from dopascope.dopamine.learners import Learner, UnitSignals, mean_of
 from dopascope.dopamine.protocol import Parameters
 from dopascope.dopamine.timing import Steps, steps_of
 from dopascope.readout import record
-from dopascope.theories import Theory
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +20,7 @@ class Animal:
     params: Parameters
     schedule: Schedule
     timings: tuple[Steps, ...]
-    theory: Theory
+    theory: Learner
     signals: UnitSignals
 
     @property
@@ -32,7 +30,7 @@ class Animal:
 
     @property
     def optimism(self) -> Floats:
-        return self.theory.optimism if isinstance(self.theory, TD) else np.array([0.5])
+        return self.theory.optimism
 
     @property
     def name(self) -> str:
@@ -132,11 +130,7 @@ class Response:
         return float(self.animal.delta[trials, self.timing.reward_step].mean())
 
 
-def train(schedule: Schedule, params: Parameters, theory: Theory) -> Animal:
+def train(schedule: Schedule, params: Parameters, theory: Learner) -> Animal:
     timings = tuple(steps_of(trial, schedule.group, params) for trial in schedule.types)
-    experience = params.timing.experience(schedule)
-    if isinstance(theory, TD):
-        signals = theory.run(experience)
-    else:
-        signals = own_theory.run(theory, experience, params.time_step)
+    signals = theory.run(params.timing.experience(schedule))
     return Animal(params, schedule, timings, theory, signals)

@@ -1,13 +1,14 @@
 """The lesson's own theory: TD(λ) on isolated trials, in one learner or in a population of them."""
 
 import math
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from dopascope import common, td_learning
-from dopascope.arrays import Floats
+from dopascope.arrays import Floats, largest
 from dopascope.experience import Experience
 from dopascope.parameters import parameter
 from dopascope.representations import CODE_LABELS, Code, Representation
@@ -25,12 +26,29 @@ class UnitSignals(Signals):
     weights: dict[str, Floats]
 
 
-class TD(Theory):
+class Learner(Theory):
+    """What the lesson asks of a theory: δ on each step of isolated trials, in one unit or more."""
+
+    listed = False
+
+    @property
+    def learners(self) -> int:
+        return 1
+
+    @property
+    def optimism(self) -> Floats:
+        """Each unit's τ = ε₊/(ε₊ + ε₋). At ½ a unit weighs good and bad news alike."""
+        return np.full(self.learners, 0.5)
+
+    @abstractmethod
+    def run(self, experience: Experience) -> UnitSignals: ...
+
+
+class TD(Learner):
     """Its units meet the same trials, and may differ in γ or in optimism."""
 
     key = "td"
     title = "TD(λ)"
-    listed = False
 
     representation: Code = parameter(
         "delay-line",
@@ -97,8 +115,7 @@ class TD(Theory):
 
     @property
     def optimism(self) -> Floats:
-        """Each unit's τ = ε₊/(ε₊ + ε₋). At ½ a unit is plain TD."""
-        return self._quantiles if self.population == "expectiles" else np.full(self.learners, 0.5)
+        return self._quantiles if self.population == "expectiles" else super().optimism
 
     @property
     def _quantiles(self) -> Floats:
@@ -152,8 +169,8 @@ class TD(Theory):
 
     def _warning(self, experience: Experience, learning: td_learning.Learning) -> str | None:
         """Each cue of a compound may rightly predict a whole reward, and no more."""
-        reward, cues = np.abs(experience.size).max(initial=0), experience.present.sum(axis=0).max()
-        peak, promise = (_largest(each) for each in (learning.delta, learning.value))
+        reward, cues = largest(experience.size), experience.present.sum(axis=0).max()
+        peak, promise = learning.largest_error, largest(learning.value)
         runs_away = learning.diverged or peak > 2 * reward * (1 + cues)
         if not runs_away and promise <= 1.25 * reward * max(cues, 1):
             return None
@@ -174,11 +191,7 @@ class TD(Theory):
         )
 
 
-def _largest(values: Floats) -> float:
-    return float(max(values.max(initial=0), -values.min(initial=0)))
-
-
 def mean_of(array: Floats) -> Floats:
     """Over the first axis, with no copy when there is only one row."""
-    mean: Floats = array[0] if len(array) == 1 else array.mean(axis=0)
+    mean: Floats = array[0] if len(array) == 1 else np.add.reduce(array) / len(array)
     return mean

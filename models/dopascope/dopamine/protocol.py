@@ -9,7 +9,8 @@ from pydantic import BeforeValidator, Field, model_validator
 from dopascope import common
 from dopascope.arrays import Floats
 from dopascope.design import DesignText, TrialType, design_parameter, parse
-from dopascope.dopamine.learners import TD
+from dopascope.dopamine.learners import TD, Learner
+from dopascope.dopamine.own_theory import OnOneClock
 from dopascope.experience import Timing
 from dopascope.parameters import (
     ParameterError,
@@ -138,6 +139,7 @@ class Parameters(TheoryChoice, SteppedParameters):
         self._check_sequences()
         for trial in types:
             self._check_reward_time(trial)
+        _ = self.learner  # A theory may have rules of its own.
         return self
 
     def _check_sequences(self) -> None:
@@ -177,13 +179,15 @@ class Parameters(TheoryChoice, SteppedParameters):
         return max(self.step_at(self.cue_time) // max(parse(self.design).stages, 1), 1)
 
     @property
-    def learner(self) -> Theory:
+    def learner(self) -> Learner:
         return self._learner
 
     @cached_property  # Under a public name, it would be listed among the parameters.
-    def _learner(self) -> Theory:
-        theory: Theory = self.chosen()[self.theory]
-        return theory
+    def _learner(self) -> Learner:
+        theory = self.chosen()[self.theory]
+        if isinstance(theory, Learner):
+            return theory
+        return OnOneClock(theory=theory, time_step=self.time_step)
 
     @property
     def timing(self) -> Timing:

@@ -1,4 +1,4 @@
-"""Events on a clock: the one place where trials are put in time."""
+"""Events on a clock, which every theory reads, and how a design's trials are put on it."""
 
 from dopascope.experience.events import NO_TRIAL, OMISSION, REWARD, Event, Experience
 from dopascope.experience.isolated import Timing

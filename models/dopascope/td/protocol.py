@@ -1,12 +1,14 @@
 """What happens in each trial: the cue, the reward, and when the reward is left out."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, field_validator, model_validator
 
 from dopascope import common
-from dopascope.arrays import Floats
+from dopascope.arrays import Bools, Floats
+from dopascope.experience import REWARD, Event, Experience
 from dopascope.parameters import (
     SteppedParameters,
     parameter,
@@ -145,14 +147,27 @@ class Parameters(SteppedParameters):
     def reward(self) -> Floats:
         """r(t) on a rewarded trial. The bump is ∝ exp(−(4(t − centre)/width)²)."""
         first, last = self.step_at(self.reward_start), self.step_at(self.reward_end)
-        reach = 2 if self.reward_shape == "bump" else 0
-        shape = np.exp(-(np.linspace(-reach, reach, last - first + 1) ** 2))
+        shape = _bump(last - first + 1, reach=2 if self.reward_shape == "bump" else 0)
         reward = np.zeros(self.steps)
         reward[first : last + 1] = self.reward_total * shape / shape.sum()
         return reward
+
+    def experience(self, rewarded: Bools) -> Experience:
+        """Trial 0 is the cue alone, and trial 1 has the reward. Its clock counts `active` steps."""
+        active = self.active
+        reward = self.reward()[active].tolist()
+        cue = [Event(self.cue_step - active.start, "cue")] * (self.cue_step < active.stop)
+        paid = [Event(step, REWARD, size) for step, size in enumerate(reward) if size]
+        return Experience.of_trials([cue, cue + paid], rewarded.astype(np.int64), len(reward) - 1)
 
     def reward_chance(self) -> Floats:
         """The probability of reward on each trial."""
         chance = np.full(self.trials, self.reward_probability)
         chance[[trial - 1 for trial in self.omit if trial <= self.trials]] = 0
         return chance
+
+
+@lru_cache(1)
+def _bump(steps: int, reach: float) -> Floats:
+    """Each panel of a page asks for it again."""
+    return np.exp(-(np.linspace(-reach, reach, steps) ** 2))

@@ -123,21 +123,11 @@ def simulate(params: Parameters) -> Run:
     """
     if (cells := params.trials * params.steps) > _MOST_CELLS:
         raise ParameterError("trials", f"trials × steps should be at most 1e8, got {cells:,}")
-    reward, onset = params.reward()[params.active], params.cue_step - params.active.start
-    lags = max(len(reward) - onset, 0)
-    # Episode 0 is the cue alone, and episode 1 the cue and the reward.
-    onsets, shape = onset + np.array([0, len(reward)]), (2, len(reward), lags)
-    cue = Representation().features(
-        shape, onsets, np.full(2, lags), np.zeros(2, np.int64), params.stimulus_amplitude
-    )
     rewarded = np.random.default_rng(params.seed).random(params.trials) < params.reward_chance()
-    learning = td_learning.learn(
-        td_learning.Episodes(cue, np.outer([0, 1], reward)),
-        rewarded.astype(np.int64),
-        params.learning_rate,
-        params.discount,
-        params.trace_decay,
-    )
+    experience = params.experience(rewarded)
+    episodes, _ = Representation().episodes(experience, 1, amplitude=params.stimulus_amplitude)
+    rule = params.learning_rate, params.discount, params.trace_decay
+    learning = td_learning.learn(episodes, experience.order, *rule)
     done = learning.delta.shape[1]
     return Run(
         params=params,

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from dopascope.design import parse
 from dopascope.dopamine import Parameters
-from dopascope.dopamine.learners import TD
-from dopascope.dopamine.own_theory import GAP
-from dopascope.theories import Size, Theory
+from dopascope.dopamine.learners import Learner
+from dopascope.theories import Size
 from dopascope_app.lesson import Limit
 
 _LENGTH = ("trial_length", "time_step")
@@ -14,11 +13,10 @@ _FEATURES = ("design", "microstimuli", "units")
 
 
 def _over_groups(
-    measure: Callable[[Parameters, Theory, Size], float],
+    measure: Callable[[Parameters, Learner, Size], float],
 ) -> Callable[[Parameters], float]:
     def total(params: Parameters) -> float:
-        theory = params.learner
-        steps = params.steps + (0 if isinstance(theory, TD) else round(GAP / params.time_step))
+        theory, steps = params.learner, params.steps
         return sum(
             measure(params, theory, Size(n, len(each.cues), len(each.types), 2 * n, n * steps))
             for each in parse(params.design).groups
@@ -28,27 +26,23 @@ def _over_groups(
     return total
 
 
-def _units(theory: Theory) -> int:
-    return theory.learners if isinstance(theory, TD) else 1
-
-
-def _features(params: Parameters, theory: Theory, size: Size) -> float:
+def _features(params: Parameters, theory: Learner, size: Size) -> float:
     """Those of each kind of trial are built once, whatever the number of units."""
     one_of_each = size._replace(trials=size.trial_types, steps=size.trial_types * params.steps)
-    return theory.cost(one_of_each) / _units(theory)
+    return theory.cost(one_of_each) / theory.learners
 
 
 LIMITS: tuple[Limit[Parameters], ...] = (
     Limit(
         "trial × step × unit cells",
         1_000_000,
-        _over_groups(lambda p, theory, size: size.trials * p.steps * _units(theory)),
+        _over_groups(lambda p, theory, size: size.trials * p.steps * theory.learners),
         ("design", *_LENGTH, "units"),
     ),
     Limit(
         "trials × units",
         50_000,
-        _over_groups(lambda _, theory, size: size.trials * _units(theory)),
+        _over_groups(lambda _, theory, size: size.trials * theory.learners),
         ("design", "units"),
         0.1,
     ),
@@ -56,7 +50,7 @@ LIMITS: tuple[Limit[Parameters], ...] = (
     Limit(
         "trial types × units",
         2_000,
-        _over_groups(lambda _, theory, size: size.trial_types * _units(theory)),
+        _over_groups(lambda _, theory, size: size.trial_types * theory.learners),
         ("design", "units"),
         0.025,
     ),
