@@ -1,15 +1,27 @@
 """Cue names: a capital letter, a word such as `tone`, or anything else in parentheses."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 # Words that people put beside a trial. Read as cues, they would change the experiment unseen.
 HEADINGS = "control|exp|experiment|extinction|group|phase|probe|stage|test|train|training"
-_NOT_CUES = {*HEADINGS.split("|"), "and", "with", "then", "trial", "trials", "times", "gap"}
+_ASIDES = (
+    "alone|and|gap|nonreinforced|only|paired|plus|reinforced|rewarded|then|times|trial|trials"
+    "|unpaired|unreinforced|unrewarded|with|without"
+)
+_NOT_CUES = frozenset(f"{HEADINGS}|{_ASIDES}".split("|"))
 
 
 def is_word(name: str) -> bool:
     """Whether these letters are one cue. Other runs of letters are compounds, as `AB` is."""
     return name.isalpha() and len(name) >= 3 and any(letter.islower() for letter in name)
+
+
+def looks_like_a_word(capitals: str) -> bool:
+    """As TONE does. Compounds are short, or in alphabetical order, or keep to A-F and W-Z."""
+    is_spelled = re.search("[AEIOU]", capitals) and re.search("[G-V]", capitals)
+    is_shuffled = len(capitals) > 3 and list(capitals) != sorted(capitals)
+    return bool(is_spelled and is_shuffled) or capitals == "CUE"
 
 
 def is_letter(name: str) -> bool:
