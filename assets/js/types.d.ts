@@ -58,6 +58,7 @@ interface Field {
   label: string;
   slider: (number | string)[] | null;
   applies_when: Record<string, string[]> | null;
+  if_blank: Record<string, number> | null;
 }
 
 interface Preset {

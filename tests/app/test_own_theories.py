@@ -51,6 +51,25 @@ def test_the_guides_rule_runs_with_its_own_defaults(file):
     assert Parameters().learning_rate == 0.05
 
 
+def test_parameters_that_differ_only_in_a_theorys_value_hash_apart(file):
+    theories.load(file)
+    for key in ("learning_rate", "absent_share"):
+        assert len({hash(Parameters(**{key: tenths / 10})) for tenths in range(10)}) == 10
+    assert hash(Parameters(absent_share=0.5)) == hash(Parameters())
+
+
+def test_a_theory_can_be_chosen_by_its_title():
+    params = Parameters(model="Kalman filter", compare="rescorla-wagner")
+    assert list(params.models) == ["kalman", "shared"]
+
+
+def test_showing_what_the_state_lacks_names_it(file):
+    (rule,) = theories.load(file)
+    rule.shown = {"alpha": "Attention"}
+    with pytest.raises(ValueError, match="VanHamme shows alpha, which start does not set"):
+        simulate(Parameters(model=rule))
+
+
 def test_it_is_a_column_of_the_scoreboard_until_it_is_dropped(file):
     before = Parameters()
     theories.load(file)

@@ -42,6 +42,17 @@ def test_only_the_chosen_rules_parameters_show(visit):
         expect(page.locator(f"[data-param={key}]")).to_be_hidden()
 
 
+def test_a_blank_parameter_shows_what_each_rule_takes_for_it(visit):
+    page = visit("conditioning?model=pearce-hall&compare=mackintosh")
+    control = page.locator("[data-param=first_attention]")
+    expect(control.locator(".typed")).to_have_attribute("placeholder", "0.9 / 0.4")
+    expect(control.get_by_role("slider")).to_have_attribute("aria-valuenow", "0.9")
+    expect(control.locator(".typed")).to_have_value("")
+    with browsing.updating(page):
+        control.get_by_role("slider").press("ArrowLeft")
+    expect(control.locator(".typed")).to_have_value("0.89")
+
+
 @pytest.mark.parametrize(
     ("size", "view"), [((1280, 720), "&present=true&stage=answer"), ((390, 660), "")]
 )

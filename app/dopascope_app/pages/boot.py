@@ -60,7 +60,8 @@ def _panel(panel: Panel[Any, Any]) -> dict[str, Any]:
 
 def _field(field: FieldInfo) -> dict[str, Any]:
     declared = declaration(field)
-    return {"label": field.title} | {key: declared[key] for key in ("slider", "applies_when")}
+    told = ("slider", "applies_when", "if_blank")
+    return {"label": field.title} | {key: declared.get(key) for key in told}
 
 
 def _preset(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, Any]:

@@ -46,7 +46,7 @@ function propsFor(control) {
 /** @param {Control} control */
 function sliderProps(control) {
   const keys = control.id.key.split(",");
-  const values = keys.map((key) => Number(State.get(key) || NaN));
+  const values = keys.map((key) => Number(State.get(key) || (State.ifBlank(key)[0] ?? NaN)));
   const ends = lesson.fields[keys[0]].slider ?? [];
   const [low, high, step] = ends.map((end) => (typeof end === "string" ? Number(State.get(end)) : end));
   if (![...values, low, high, step].every(Number.isFinite) || step <= 0) return {};

@@ -48,6 +48,7 @@ export function show() {
   for (const input of inputs()) {
     const mistake = State.mistakes.get(input.name);
     const text = mistake?.text ?? State.get(input.name);
+    input.placeholder = State.ifBlank(input.name).join(" / ");
     input.ariaInvalid = String(Boolean(mistake));
     if (typedInto.has(input) || input.value === text) continue;
     input.value = text;

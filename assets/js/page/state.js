@@ -176,3 +176,13 @@ export function link(changes = {}) {
   const query = encode({ v: "2", ...Object.fromEntries(news(spell(values), lesson.understood)) });
   return new URL(`${lesson.slug}?${query}`, location.href).href + (values.slide || !deck ? fragment : "");
 }
+
+/**
+ * What each chosen theory takes for a parameter that is left blank.
+ * @param {string} key
+ */
+export function ifBlank(key) {
+  const { if_blank: own, applies_when: rules } = lesson.fields[key] ?? {};
+  const choosers = Object.keys(rules ?? {}).flatMap((names) => names.split("|"));
+  return [...new Set(choosers.flatMap((chooser) => own?.[get(chooser)] ?? []))];
+}

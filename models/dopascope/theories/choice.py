@@ -57,11 +57,11 @@ class TheoryChoice(ParameterSet):
     @model_validator(mode="before")
     @classmethod
     def _take_theories(cls, values: dict[str, Any]) -> dict[str, Any]:
-        """A chooser may be given a theory or its class. A user's theory keeps its defaults."""
+        """A chooser takes a theory, its class or its title. A user's theory keeps its defaults."""
         for chooser in cls.choosers:
             given = values.get(chooser)
             if isinstance(given, str):
-                given = _OFFERED[cls].get(given)
+                given = _called(given, _OFFERED[cls])
             if isinstance(given, type) and issubclass(given, Theory):
                 given = given() if given.is_own() else given.key
                 values = {**values, chooser: given}
@@ -85,6 +85,10 @@ class TheoryChoice(ParameterSet):
         if name in type(self).model_fields:
             return type(self).model_fields[name].default
         raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    def __hash__(self) -> int:
+        """Pydantic's own knows only the fields that the class was declared with."""
+        return hash(tuple(map(vars(self).get, type(self).model_fields)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process may not know the user's theories, so they travel along."""
@@ -129,6 +133,11 @@ def own_key(theory: type[Theory], name: str) -> str:
     return name if name == "time_step" else f"{theory.key.replace('-', '_')}_{name}"
 
 
+def _called(name: str, offered: Mapping[str, type[Theory]]) -> type[Theory] | None:
+    titled = (theory for theory in offered.values() if theory.title.lower() == name.lower())
+    return offered.get(name) or next(titled, None)
+
+
 def _restore(
     _: None, theories: list[type[Theory]], kind: type[TheoryChoice], values: dict[str, Any]
 ) -> TheoryChoice:
@@ -166,7 +175,7 @@ def _shared(name: str, theories: list[type[Theory]], choosers: str) -> FieldInfo
             *field.metadata,
             BeforeValidator(lambda text: None if text == "" else text),
         ]
-        control["slider"] = None
+        control["if_blank"] = {t.key: t.model_fields[name].default for t in theories}
     field.json_schema_extra = control
     return field
 

@@ -19,6 +19,8 @@ from dopascope.theories.theory import Quantity
 from dopascope.theories.trial_theory import TrialSignals, TrialTheory, is_implausible
 
 _TRIALS_TRIED = 20
+# Cues × animals. Below this, the number of NumPy calls counts for more than their size.
+_FEW = 200
 # A fit or a sweep runs on one experience many times.
 _ROLES = WeakKeyDictionary[Experience, tuple[Floats, Bools]]()
 
@@ -39,8 +41,8 @@ class TrialRule(TrialTheory):
 
     def predict(self, state: State, x: Floats) -> Floats:
         """The response v [animal] to the cues x [cue, animal], which are 1 if present."""
-        one = x.shape[1] == 1  # Each form of w·x is the quicker in its case.
-        v: Floats = np.vecdot(state.w.T, x.T) if one else np.add.reduce(state.w * x)
+        few = x.size < _FEW  # Each form of w·x is the quicker in its case.
+        v: Floats = np.vecdot(state.w, x, axis=0) if few else np.add.reduce(state.w * x)
         return v
 
     @abstractmethod
@@ -116,10 +118,13 @@ class TrialRule(TrialTheory):
         order, present = np.ascontiguousarray(experience.order.T), experience.present
         trials, animals = order.shape
         added, clamped = _lasers(experience)
-        reward, learns = (experience.reward + added).take(order), experience.learns.take(order)
-        learners = np.count_nonzero(learns, axis=1).tolist()
+        reward, learners = (experience.reward + added).take(order), [animals] * trials
+        if not experience.learns.all():
+            learners = np.count_nonzero(experience.learns.take(order), axis=1).tolist()
         weights, response = np.empty((trials + 1, len(present), animals)), np.empty(order.shape)
         memory = vars(state)
+        if missing := sorted(self.shown.keys() - memory.keys()):
+            raise ValueError(f"{type(self).__name__} shows {missing[0]}, which start does not set")
         held = {name: np.empty((trials + 1, *memory[name].shape[:-1])) for name in self.shown}
         predict, read_weights = self.predict, self._weigher(weights[0].shape)
         learn: Callable[..., object] = self.learn
@@ -135,7 +140,7 @@ class TrialRule(TrialTheory):
                 level = clamped[order[trial]]
                 np.copyto(reward[trial], v + level, where=np.isfinite(level))
             if 0 < learners[trial] < animals:
-                self._learn_where(learns[trial], state, x, r, v)
+                self._learn_where(experience.learns[order[trial]], state, x, r, v)
             elif learners[trial] and learn(state, x, r, v) is not None:
                 raise TypeError(
                     f"{type(self).__name__}.learn should change state, and return nothing"
@@ -184,9 +189,9 @@ class TrialRule(TrialTheory):
 
 def _cues_by_trial(present: Floats, order: Ints) -> Iterable[Floats]:
     """x for each trial in turn. For many animals, one at a time stays in the processor's cache."""
-    if order.shape[1] == 1:
-        return present.T[order[:, 0], :, None]
-    return (present.take(kinds, axis=1, mode="wrap") for kinds in order)  # "wrap" checks no bound
+    if len(present) * order.shape[1] < _FEW:
+        return np.ascontiguousarray(present.take(order, axis=1).swapaxes(0, 1))
+    return (present.take(kinds, axis=1, mode="clip") for kinds in order)  # the quickest mode
 
 
 def _lasers(experience: Experience) -> tuple[Floats, Floats | None]:

@@ -42,9 +42,8 @@ class _Sweep:
     def __init__(self, lesson: AnyLesson) -> None:
         self.lesson = lesson
         # Moving a swept parameter, or choosing another measure, needs no new runs.
-        # The key holds the theories, which a notebook may define anew, and every value, since
-        # the hash of parameters leaves out those that they take from theories.
-        self.measured = lru_cache(1024)(lambda params, *_: measure(lesson.simulate, params))
+        # A notebook may define a theory anew, so the theories are part of the key.
+        self.measured = lru_cache(1024)(lambda params, _: measure(lesson.simulate, params))
 
     def draw(self, run: Run, view: View) -> Drawing:
         own = run.measures()
@@ -62,7 +61,7 @@ class _Sweep:
         for place, params in runs.params.items():
             if time.thread_time() > deadline:
                 return Drawing(None, _TOO_LARGE, choices=choices)
-            results[place] = self.measured(params, theories, *vars(params).values())
+            results[place] = self.measured(params, theories)
         return replace(charts.draw(runs.axes, results, name, own), choices=choices)
 
     def open_run(

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic.fields import FieldInfo
 
 from dopascope.arrays import Floats
-from dopascope.parameters import ParameterError, ParameterSet, SliderRange, declaration, label
+from dopascope.parameters import ParameterError, ParameterSet, declaration, label
 from dopascope_app import query, sweeps, words
 from dopascope_app.lesson import AnyLesson, View, Window
 
@@ -99,14 +99,7 @@ def _within_budget(lesson: AnyLesson, params: ParameterSet, axes: list[Swept]) -
 
 
 def _can_sweep(field: FieldInfo) -> bool:
-    return bool(_options(field) or (sweeps.number_type(field) and _slider(field)))
-
-
-def _slider(field: FieldInfo) -> SliderRange | None:
-    """A share that is typed, because it may be blank, is swept from 0 to 1."""
-    is_share = any(getattr(rule, "le", None) == 1 for rule in field.metadata)
-    declared: SliderRange | None = declaration(field)["slider"]
-    return declared or ((0, 1, 0.01) if is_share else None)
+    return bool(_options(field) or (sweeps.number_type(field) and declaration(field)["slider"]))
 
 
 def _options(field: FieldInfo) -> dict[str, str]:
@@ -122,7 +115,7 @@ def _swept(params: ParameterSet, key: str, count: int) -> Swept:
     if options := _options(field):
         return Swept(key, title, list(options), current, list(options.values()))
     low, high, step = (
-        getattr(params, end) if isinstance(end, str) else end for end in _slider(field) or ()
+        getattr(params, end) if isinstance(end, str) else end for end in declared["slider"]
     )
     # As the slider does, the sweep stretches to a value that was typed past its end.
     reached = [low, high, *([float(current)] if current else [])]
