@@ -1,5 +1,6 @@
 """Answer the questions of released.py, a line each, with whichever version is on the path."""
 
+import itertools
 import json
 import sys
 import time
@@ -12,6 +13,8 @@ try:
     from dopascope_app.processes import tune_process
 except ImportError:  # The release that this is compared with.
     from dopascope_app.background import tune_process
+
+SEEDS = itertools.count(1)
 
 
 def presets():
@@ -32,9 +35,10 @@ def render(slug, link):
 
 
 def simulate(slug, values):
+    """Each run has a new seed, so none finds its trials already drawn."""
     lesson = lessons.load(slug)
-    params = lesson.parameters(**values)
-    return seconds(lambda: lesson.simulate(params))
+    runs = [lesson.parameters(**values, seed=next(SEEDS)) for _ in range(2)]
+    return seconds(lambda: lesson.simulate(runs.pop()))
 
 
 def fit(path):

@@ -5,6 +5,7 @@ lies at `share + gaps × gap`, where `gap` is one gap's share of the pixels that
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypedDict
 
 # Row, column, and how many of each a cell covers.
@@ -52,17 +53,24 @@ class Grid(NamedTuple):
         return Grid([1] * len(names), [1], gap, max(self.min_row, _STACKED_ROW), places, right)
 
     def arranged(self, margin: Mapping[str, int]) -> Arrangement:
-        # Rows count down from the top, and plotly's y counts up.
-        count = len(self.rows)
-        across = {f"xaxis{n}": (at, wide) for n, (_, at, _, wide) in self.places.items()}
-        up = {f"yaxis{n}": (count - at - tall, tall) for n, (at, _, tall, _) in self.places.items()}
-        fixed = self.gap[1] * (count - 1) + margin["t"] + margin["b"]
+        x, y = _sides(tuple(self.rows), tuple(self.columns), self.gap, *self.places.items())
+        fixed = self.gap[1] * (len(self.rows) - 1) + margin["t"] + margin["b"]
         return {
-            "x": _side(self.columns, self.gap[0], across),
-            "y": _side(self.rows[::-1], self.gap[1], up),
+            "x": x,
+            "y": y,
             "least": self.min_row and sum(self.rows) * self.min_row + fixed,
             "right": max(margin["r"], self.least_right),
         }
+
+
+@lru_cache(256)
+def _sides(
+    rows: Sequence[float], columns: Sequence[float], gap: Sequence[int], *places: tuple[str, Place]
+) -> tuple[Side, Side]:
+    # Rows count down from the top, and plotly's y counts up.
+    across = {f"xaxis{n}": (at, wide) for n, (_, at, _, wide) in places}
+    up = {f"yaxis{n}": (len(rows) - at - tall, tall) for n, (at, _, tall, _) in places}
+    return _side(columns, gap[0], across), _side(rows[::-1], gap[1], up)
 
 
 def _side(sizes: Sequence[float], gap: int, spans: Mapping[str, tuple[int, int]]) -> Side:

@@ -14,43 +14,48 @@ _DEPTH = 0.6
 
 
 def spike_axis(top_rate: float, title: str = "") -> Axis:
-    """The y axis of a cell for `draw_spikes`, up to `top_rate` spikes per second."""
+    """The y axis of a cell for `Firing`, up to `top_rate` spikes per second."""
     return axis((-top_rate * (_DEPTH + 0.08), top_rate), title, tickvals=[0, top_rate])
 
 
-def draw_spikes(
-    cell: Cell,
-    spikes: Spikes,
-    edges: Floats,
-    *,
-    conditions: int | Ints,
-    sweeps: int,
-    bin_seconds: float,
-    top_rate: float,
-    rastered: int | None = None,
-    colour: str = palette.INK,
-    shade: float = 0.85,
-) -> None:
-    """`edges` bound the bins. `conditions` is one condition of `spikes`, or one for each frame.
+class Firing:
+    """Spikes that several cells may show. `edges` bound the bins.
 
     The histogram counts all the `sweeps`, and the raster shows the first `rastered` of them.
     """
-    used, rows = np.unique(np.atleast_1d(conditions), return_inverse=True)
-    table = spikes.counts[used]
-    # A step plot needs a value at the last edge too.
-    counts = by_frame(np.concatenate([table, table[:, -1:]], axis=1), rows)
-    rate = scaled(counts, 1 / (sweeps * bin_seconds))
-    cell.line(edges, rate, palette.INK, "spikes/s", width=0.6, shape="hv", fill=shade)
-    cell.figure.data[-1]["fillcolor"] = palette.translucent(colour, shade)
-    rastered = rastered or sweeps
-    shown, row = spikes.sweep < rastered, _DEPTH * top_rate / rastered
-    times = edges[0] + spikes.position[shown] * (edges[1] - edges[0])
-    levels = -0.06 * top_rate - row * spikes.sweep[shown]
-    bins, ranks = spikes.bin[shown], spikes.rank[shown]
-    cell.line(
-        revealed(times, bins, ranks, counts, (0, 0)),
-        revealed(levels, bins, ranks, counts, (0, -row)),
-        palette.INK,
-        width=1.1,
-        compared=False,
-    )
+
+    def __init__(
+        self,
+        spikes: Spikes,
+        edges: Floats,
+        *,
+        sweeps: int,
+        bin_seconds: float,
+        top_rate: float,
+        rastered: int | None = None,
+    ) -> None:
+        rastered = rastered or sweeps
+        shown, self._row = spikes.sweep < rastered, _DEPTH * top_rate / rastered
+        self._times = edges[0] + spikes.position[shown] * (edges[1] - edges[0])
+        self._levels = -0.06 * top_rate - self._row * spikes.sweep[shown]
+        self._places = spikes.bin[shown], spikes.rank[shown]
+        # A step plot needs a value at the last edge too.
+        self._counts = np.concatenate([spikes.counts, spikes.counts[:, -1:]], axis=1)
+        self._edges, self._to_rate = edges, 1 / (sweeps * bin_seconds)
+
+    def draw(
+        self, cell: Cell, conditions: int | Ints, colour: str = palette.INK, shade: float = 0.85
+    ) -> None:
+        """`conditions` is one condition of the spikes, or one for each frame."""
+        used, rows = np.unique(np.atleast_1d(conditions), return_inverse=True)
+        counts = by_frame(self._counts[used], rows)
+        rate = scaled(counts, self._to_rate)
+        cell.line(self._edges, rate, palette.INK, "spikes/s", width=0.6, shape="hv", fill=shade)
+        cell.figure.data[-1]["fillcolor"] = palette.translucent(colour, shade)
+        cell.line(
+            revealed(self._times, *self._places, counts, (0, 0)),
+            revealed(self._levels, *self._places, counts, (0, -self._row)),
+            palette.INK,
+            width=1.1,
+            compared=False,
+        )

@@ -43,6 +43,8 @@ def until_settled(table: Floats) -> Floats:
     tolerance = _UNSEEN * np.abs(last).max()
     # Omissions and chance aside, a run settles once, so bisection finds the place to test.
     settled = bisect_left(table[:-1], True, key=lambda row: np.abs(row - last).max() <= tolerance)
+    if settled + 1 == len(table):
+        return table
     return table[: settled + 1] if np.ptp(table[settled:], axis=0).max() <= tolerance else table
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from dopascope import conditioning, dopamine
-from dopascope.design import Schedule, in_words, parse
+from dopascope.design import Design, expand, in_words, parse
 from dopascope_app.figures.design import timeline, timeline_caption
 from dopascope_app.lesson import Drawing, Editor, Panel, View
 
@@ -52,14 +52,15 @@ TIMED_EDITOR = Editor(
 
 
 def _draw(run: conditioning.Run | dopamine.Run, view: View) -> Drawing:
-    schedules = [group.schedule for group in run.groups]
-    # A pinned run is drawn into the figure, and many animals' trials are too large to keep.
-    fresh = view.pin or any(len(schedule.order) > 1 for schedule in schedules)
-    return (_drawing.__wrapped__ if fresh else _drawing)(*schedules)
+    design = Design(tuple(group.schedule.group for group in run.groups))
+    # A pinned run is drawn into the figure, which then cannot be kept.
+    return (_drawing.__wrapped__ if view.pin else _drawing)(design, run.params.seed)
 
 
 @lru_cache(32)
-def _drawing(*schedules: Schedule) -> Drawing:
+def _drawing(design: Design, seed: int) -> Drawing:
+    """Of the first animal, which meets the same trials in any company."""
+    schedules = expand(design, seed)
     return Drawing(timeline(schedules), timeline_caption(schedules))
 
 

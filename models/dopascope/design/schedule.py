@@ -99,6 +99,8 @@ def _shuffle(rows: Ints, rng: np.random.Generator) -> None:
 
 def _interleave(phase: Phase, types: tuple[TrialType, ...]) -> Ints:
     """Trial k of a block of n falls k/n of the way through; ties go in the order written."""
+    if len(phase.blocks) == 1:
+        return np.full(phase.trials, types.index(phase.blocks[0].trial))
     places = np.concatenate([np.arange(repeats) / repeats for repeats, _ in phase.blocks])
     kinds = np.repeat(
         [types.index(block.trial) for block in phase.blocks],

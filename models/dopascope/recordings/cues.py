@@ -34,7 +34,8 @@ def cue_names(trials: Recording, cues: Cues) -> dict[str, str | None]:
     }
     names = _through_stages(names, trials)
     # A label such as "omission" names no cue: it is the cue that is most often rewarded.
-    rewarded = Counter(names[c] for c in trials.condition[trials.reward != 0] if c in names)
+    paid = trials.condition[trials.reward != 0].tolist()
+    rewarded = Counter(names[condition] for condition in paid if condition in names)
     usual = rewarded.most_common(1)[0][0] if rewarded else ""
     return {c: (names[c] or usual) if c in names else None for c in trials.conditions}
 

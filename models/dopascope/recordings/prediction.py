@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Protocol
 
 import numpy as np
@@ -13,7 +13,7 @@ from dopascope.compiled import compiled
 from dopascope.experience.events import step_at
 from dopascope.recordings import timeline
 from dopascope.recordings.model import Model, Setup, Start
-from dopascope.recordings.subject import Subject
+from dopascope.recordings.subject import Subject, TrialKind
 from dopascope.recordings.trial_td import TrialTD
 from dopascope.theories import Theory
 
@@ -48,15 +48,19 @@ class InTrials:
     """Each trial on its own, with no time between them."""
 
     def __init__(self, subject: Subject) -> None:
-        met = Counter(timeline.pretraining(subject))
-        kinds = list(dict.fromkeys([*subject.kinds, *met]))
-        self._pretraining = tuple(met[kind] for kind in kinds)
-        self._timeline = lru_cache(8)(partial(timeline.isolated, subject, kinds))
+        self._subject = subject
+        self._timeline = lru_cache(8)(partial(timeline.isolated, subject))
+
+    @cached_property
+    def _pretraining(self) -> dict[TrialKind, int]:
+        return dict.fromkeys(self._subject.kinds, 0) | Counter(timeline.pretraining(self._subject))
 
     def errors(self, theory: Theory, start: Start, reward_lag: float) -> Errors:
-        experience, zero = self._timeline(reward_lag)
+        kinds = self._subject.kinds
         if start == "trained":
-            theory = theory.model_copy(update={"pretraining": self._pretraining})
+            kinds, times = zip(*self._pretraining.items(), strict=True)
+            theory = theory.model_copy(update={"pretraining": times})
+        experience, zero = self._timeline(kinds, reward_lag)
         signals = theory.run(experience)
         assert signals.delta_in_time is not None
         return Errors(signals.delta_in_time, int(zero), signals.diverged)

@@ -20,8 +20,13 @@ _LABELS = ("subject", "session", "trial", "condition", "reward", "reward_time")
 
 def mean_of(values: Floats, axis: int) -> Floats:
     """The mean of what was recorded; NaN where nothing was."""
-    counts = np.isfinite(values).sum(axis=axis)
-    mean: Floats = np.nansum(values, axis=axis) / np.where(counts > 0, counts, np.nan)
+    recorded = np.isfinite(values)
+    if recorded.all():
+        counts: Any = values.shape[axis] or np.nan
+    else:
+        values, counts = np.where(np.isnan(values), 0, values), recorded.sum(axis=axis)
+        counts = np.where(counts > 0, counts, np.nan)
+    mean: Floats = values.sum(axis=axis) / counts
     return mean
 
 

@@ -1,6 +1,7 @@
 """A subject's trials as an `Experience`: each on its own, or all on the animal's real clock."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ def arrival(due: int, reward_lag: float, time_step: float) -> float:
     return due if due <= 0 else max(round(due + reward_lag / time_step, 12), 1)
 
 
-def isolated(subject: Subject, kinds: list[TrialKind], reward_lag: float) -> Timeline:
+def isolated(subject: Subject, kinds: Sequence[TrialKind], reward_lag: float) -> Timeline:
     """`kinds` starts with the subject's own. A reward between two steps is shared between them."""
     step = subject.time_step
     arrivals = [arrival(kind.due, reward_lag, step) for kind in kinds]

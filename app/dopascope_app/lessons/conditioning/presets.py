@@ -80,7 +80,7 @@ _PROMPTS = {
     ),
     "Relative validity": (
         "X is rewarded half the time in both groups. Does it matter what its partners predict?",
-        "After Wagner, Logan, Haberlandt & Price (1968).",
+        "After Wagner et al. (1968).",
     ),
     "Superconditioning": (
         "B is rewarded beside X, which predicts that no reward will come. How much does B gain?",

@@ -230,17 +230,10 @@ def _draw_spikes(
     for index, (row, x, pool) in enumerate(zip(rows, axes, fired, strict=True)):
         cell = figure.cell(index, 1, x=x, y=spikes.spike_axis(top_rate))
         _mark(cell, rows, index, "Simulated firing (Hz)")
-        spikes.draw_spikes(
-            cell,
-            pool,
-            edges,
-            conditions=row.snapshot,
-            sweeps=sweeps,
-            bin_seconds=seconds,
-            top_rate=top_rate,
-            shade=0.22,
-            rastered=min(sweeps, _RASTERED_SWEEPS // max(len(rows), 2)),
-        )
+        rastered = min(sweeps, _RASTERED_SWEEPS // max(len(rows), 2))
+        spikes.Firing(
+            pool, edges, sweeps=sweeps, bin_seconds=seconds, top_rate=top_rate, rastered=rastered
+        ).draw(cell, row.snapshot, shade=0.22)
         expected = by_frame(np.hstack([rates[index], rates[index][:, -1:]]), row.snapshot)
         cell.line(edges, expected, palette.DELTA, "expected spikes/s", width=1.6, shape="hv")
 

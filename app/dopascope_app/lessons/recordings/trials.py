@@ -44,12 +44,13 @@ def draw(run: Run, view: View) -> Drawing:
     x = axis(shared.time_span(run), shared.time_title(run))
     downward = (len(order) + 0.5, 0.5)
     y = axis(downward, **_band_names(run)) if banded else axis(downward, "trial")
+    events = [shared.events(run, trials) for trials in run.groups.values()]
     tables = {shared.source(run): recording.signal, "Model": run.predicted}
     for column, (name, table) in enumerate(tables.items()):
         cell = figure.cell(0, column, x=x, y=unlabelled(y) if column else y)
         cell.note(0.5, 1, f"<b>{name}</b>", yanchor="bottom", yshift=16, size=13)
         _heatmap(cell, run, table[order], level, reach, key=bool(column))
-        _mark_bands(cell, run)
+        _mark_bands(cell, run, events)
     whose = "The" if run.subject.name == UNLABELLED else f"{run.subject.name}: the"
     caption = (
         f"{whose} model accounts for {number(100 * run.r2, 2)}% of the variance "
@@ -60,7 +61,8 @@ def draw(run: Run, view: View) -> Drawing:
 
 def _reach(deviations: Floats) -> float:
     """One artefact should not wash out the picture."""
-    largest = float(np.quantile(np.abs(deviations), 0.997)) if deviations.size else 0.0
+    rank = int(0.997 * deviations.size)
+    largest = float(np.partition(np.abs(deviations), rank)[rank]) if deviations.size else 0.0
     return round_up(largest) or 1.0
 
 
@@ -98,13 +100,13 @@ def _band_names(run: Run) -> dict[str, Any]:
     return {"tickvals": [*ticks], "ticktext": [*ticks.values()], "ticks": ""}
 
 
-def _mark_bands(cell: Cell, run: Run) -> None:
+def _mark_bands(cell: Cell, run: Run, events: list[list[shared.Event]]) -> None:
     """A line between the conditions, and each one's own events."""
     top, headed = 0.5, set()
-    for trials in run.groups.values():
+    for trials, own in zip(run.groups.values(), events, strict=True):
         if top > 1:
             cell.line(shared.time_span(run), [top, top], palette.INK, width=1, compared=False)
-        for name, time, colour in shared.events(run, trials):
+        for name, time, colour in own:
             cell.line([time, time], [top, top + len(trials)], colour, width=1, dash="dot")
             if name not in headed:
                 headed.add(name)

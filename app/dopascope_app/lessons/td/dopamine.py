@@ -31,6 +31,9 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     )
     fired, edges, seconds = _fire(run)
     top_rate = round_up(fired.counts.max(initial=1) / (_SWEEPS * seconds))
+    firing = spikes.Firing(
+        fired, edges, sweeps=_SWEEPS, bin_seconds=seconds, top_rate=top_rate, rastered=_RASTERED
+    )
 
     cases: tuple[tuple[str | Moving, Values, int | Ints], ...] = (
         ("Unpredicted reward", reward, 0),
@@ -52,18 +55,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         # Behind the histogram, this shows only where firing falls below its baseline.
         base = _READOUT.baseline
         neuron.area(edges[[0, 0, -1, -1]], [0, base, base, 0], palette.VALUE)
-        spikes.draw_spikes(
-            neuron,
-            fired,
-            edges,
-            conditions=conditions,
-            sweeps=_SWEEPS,
-            bin_seconds=seconds,
-            top_rate=top_rate,
-            rastered=_RASTERED,
-            colour=palette.AXIS,
-            shade=1,
-        )
+        firing.draw(neuron, conditions, palette.AXIS, shade=1)
     pauses = (run.change_when_due < -abs(params.reward_total) / 2).astype(np.int64)
     middle = (outcome.start + outcome.end) / 2 + params.time_step
     neuron.label(middle, base, by_frame(["", "pause"], pauses), palette.VALUE, yanchor="bottom")
