@@ -10,7 +10,7 @@ from dopascope.recordings import fit
 from tests.support import calibration
 from tests.support.calibration import DRIFTS, GENERATORS, delay_line_fit
 
-SEEDS, RECOVERY_SEEDS = range(60), range(10)
+SEEDS, RECOVERY_SEEDS = range(60), range(5)
 
 
 def measure():

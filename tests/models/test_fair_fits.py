@@ -103,6 +103,16 @@ def test_theories_meet_the_real_times_and_the_rewards_between_trials():
     assert experience.trial.tolist() == [0, 0, -1, 1, 1]
 
 
+def test_the_tail_of_an_earlier_response_is_not_learning():
+    rng = np.random.default_rng(0)
+    onset = np.cumsum(rng.integers(8, 40, 150)) / 5
+    since = (onset[:, None, None] + TIME[:, None] - onset).round(6)
+    signal = np.where(since >= 0, np.exp(-np.abs(since) / 1.2), 0).sum(axis=2)
+    signal += 0.02 * rng.standard_normal(signal.shape)
+    recording = Recording.of(TIME, signal, reward=1, reward_time=0, onset=onset)
+    assert fit(recording, SETUP, theories=["shared"]).fits[0].ranking.learners == ()
+
+
 def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():
     def across(**gains):
         titles = {key: key for key in (*gains, "baseline")}
@@ -110,7 +120,7 @@ def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():
         return Ranking.across([Ranking(row, (), tuple(gains), titles) for row in rows])
 
     ranking = across(a=[5, 6, 7, 6], b=[6, 5, 6, 6], c=[1, 1, 3, 2])
-    assert ranking.verdict == "a scores best, but the data cannot tell it from b."
+    assert ranking.verdict == "a scores best, but the data cannot tell it from: b."
     assert "baseline" in across(a=[1, -1, 2, 0], b=[0, 0, -1, 0]).leaders
 
 

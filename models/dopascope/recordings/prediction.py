@@ -18,7 +18,7 @@ from dopascope.recordings.trial_td import TrialTD
 from dopascope.theories import Theory
 
 # How long before a trial's window an error can come, and still show in it.
-LEAD_IN = 3.0
+_LEAD_IN = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class InRealTime:
         else:
             dopamine = signals.delta_in_time[0]
             times = np.arange(dopamine.size) * signals.time_step
-        before = math.ceil(LEAD_IN / step) - min(subject.first_bin, subject.due.min(), 0)
+        before = lead_in(subject)
         after = max(subject.first_bin + subject.bins, subject.due.max() + math.ceil(1 / step)) + 2
         if signals.time_step != step or signals.delta_in_time is None:
             dopamine = np.bincount(step_at(times, step), dopamine, experience.steps(step)).astype(
@@ -100,7 +100,13 @@ class InRealTime:
             )
         padded = np.pad(np.nan_to_num(dopamine, posinf=0, neginf=0), (before, after))
         delta = padded[zero[:, None] + np.arange(before + after)]
-        return Errors(delta, int(before), signals.diverged)
+        return Errors(delta, before, signals.diverged)
+
+
+def lead_in(subject: Subject) -> int:
+    """How many steps before a trial's time 0 its errors are followed from, in real time."""
+    earliest = min(subject.first_bin, int(subject.due.min()), 0)
+    return math.ceil(_LEAD_IN / subject.time_step) - earliest
 
 
 def trial_td(setup: Setup) -> Theory:

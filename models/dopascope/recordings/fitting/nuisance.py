@@ -11,7 +11,7 @@ from scipy.linalg import block_diag
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.experience.events import count_through
 from dopascope.recordings import timeline
-from dopascope.recordings.prediction import LEAD_IN
+from dopascope.recordings.prediction import lead_in
 from dopascope.recordings.subject import Subject
 
 if TYPE_CHECKING:
@@ -142,9 +142,10 @@ def _events(subject: Subject) -> "csr_array":
 def _neighbours(subject: Subject) -> tuple[Floats, Ints, Ints]:
     """The responses to events that reach into a trial's window from outside the trial."""
     experience, zero = timeline.continuous(subject)
-    step, lasts = experience.step_of(subject.time_step), round(LEAD_IN / subject.time_step) + 1
-    opens = zero + subject.first_bin
-    low, high = np.searchsorted(step, [opens - lasts, opens + subject.bins])
+    step, before = experience.step_of(subject.time_step), lead_in(subject)
+    # As long as a theory's response to them can be, or its tail would pass for learning.
+    opens, lasts = zero + subject.first_bin, before + subject.first_bin + subject.bins
+    low, high = np.searchsorted(step, [zero - before, opens + subject.bins])
     trial, rank = count_through(high - low)
     event = low[trial] + rank
     trial, event = (each[experience.trial[event] != trial] for each in (trial, event))

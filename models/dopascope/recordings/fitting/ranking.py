@@ -83,7 +83,7 @@ class Ranking:
             return "No theory is shown to predict held-out trials better than no learning."
         if not others:
             return f"{first} predicts held-out trials best."
-        return f"{first} scores best, but the data cannot tell it from {' or '.join(others)}."
+        return f"{first} scores best, but the data cannot tell it from: {'; '.join(others)}."
 
     def to_dict(self) -> Mapping[str, Any]:
         named = {"leaders": list(self.leaders), "learners": list(self.learners)}
