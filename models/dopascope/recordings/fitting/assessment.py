@@ -127,8 +127,10 @@ class TheoryFit:
         }
 
 
-def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]:
-    """The fit, and its residuals on held-out trials."""
+def assess(
+    baseline: Baseline, contender: Contender, sharpen: bool = True
+) -> tuple[TheoryFit, Floats]:
+    """The fit, and its residuals on held-out trials. `sharpen` affects its values alone."""
     subject, nuisance, dealt = baseline.subject, baseline.nuisance, folds(baseline.subject)
     responder = Responder(subject, contender)
     search = Search(nuisance, dealt >= 0, responder)
@@ -141,7 +143,10 @@ def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]
     residuals, refits = _held_out(nuisance, dealt, tied, responder)
     finding = baseline.finding(residuals)
 
-    best, ranges = _estimate(search, best, solution, starts, unexplained, finding == "better")
+    if sharpen:
+        best, ranges = _sharpened(search, best, solution, starts, unexplained, finding == "better")
+    else:
+        ranges = intervals(search, best, solution)
     own = dict(zip(contender.axes, ranges, strict=False))
     is_open = {name: _is_open(own[name], axis) for name, axis in contender.axes.items()}
     is_open["start"] = len({point.start for point in (best, *tied, *refits)}) > 1
@@ -169,7 +174,7 @@ def assess(baseline: Baseline, contender: Contender) -> tuple[TheoryFit, Floats]
     ), residuals
 
 
-def _estimate(
+def _sharpened(
     search: Search,
     best: Point,
     solution: Solution,

@@ -153,7 +153,8 @@ class Responder:
         return self._errors(tuple(own.items()), start, sensor["reward_lag"])
 
     def response(self, position: Floats, start: Start) -> Floats:
-        errors, sensor = self.errors(position, start), self.values(position)[1]
+        own, sensor = self.values(position)
+        errors = self._errors(tuple(own.items()), start, sensor["reward_lag"])
         return prediction.sense(self.subject, errors, *(sensor[name] for name in SENSOR))
 
     def slopes(self, position: Floats, start: Start, step: float = 1e-6) -> Floats:

@@ -42,6 +42,8 @@ def fit(
     """
     setup = Setup() if setup is None else setup.setup()
     contenders = [Contender.trial_td(setup.replace(representation=c)) for c in get_args(Code)]
+    # The other representations are there for their scores.
+    aside = {each.key for each in contenders} - {Contender.trial_td(setup).key}
     contenders += _rivals(theories, setup)
     recording = with_outcomes(recording)
     subjects, left_out = _with_enough_data(
@@ -49,7 +51,7 @@ def fit(
     )
     tick = counter(progress, len(subjects) * (1 + len(contenders)))
     baselines = run_all([partial(Baseline.of, each) for each in subjects], executor, tick)
-    jobs = [partial(assess, *pair) for pair in itertools.product(baselines, contenders)]
+    jobs = [partial(assess, b, c, c.key not in aside) for b in baselines for c in contenders]
     results = iter(run_all(jobs, executor, tick))
     fits = [
         _subject_fit(baseline, list(itertools.islice(results, len(contenders))), setup)
