@@ -62,6 +62,8 @@ def theory_table(result: Fit) -> Table:
 
 def theory_notes(result: Fit) -> list[str]:
     verdicts = _shared({each.subject: [each.ranking.verdict] for each in result.fits})
+    if len(verdicts) == 1 < len(result.fits):
+        verdicts = [f"In each animal: {verdicts[0]}"]
     key = (
         "Each number is the percentage of variance in held-out trials that a theory adds to fixed "
         "responses that drift. A star marks a gain beyond chance."
