@@ -42,7 +42,7 @@ class TrialRule(TrialTheory):
     def predict(self, state: State, x: Floats) -> Floats:
         """The response v [animal] to the cues x [cue, animal], which are 1 if present."""
         few = x.size < _FEW  # Each form of w·x is the quicker in its case.
-        v: Floats = np.vecdot(state.w, x, axis=0) if few else np.add.reduce(state.w * x)
+        v: Floats = np.vecdot(state.w.T, x.T) if few else np.add.reduce(state.w * x)
         return v
 
     @abstractmethod
