@@ -105,7 +105,8 @@ def _worded(field: FieldInfo, value: str, *, unit: bool = True) -> str:
     declared = declaration(field)
     labels = declared["options"] or {"": "none", "true": "on", "false": "off"}
     if value in labels:
-        return str(labels[value])
+        # What follows a colon describes the option, and may give a slide's answer away.
+        return str(labels[value]).partition(":")[0]
     if field.annotation is float:
         value = f"{float(value):.6g}".replace("-", "−")
     short = value if len(value) <= _LONGEST_VALUE else f"{value[: _LONGEST_VALUE - 1]}…"
