@@ -15,7 +15,7 @@ lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --no eslint assets/js
+	npx --no eslint assets/js tests
 	npx --no tsc
 
 benchmark: .venv/installed-dev bundle

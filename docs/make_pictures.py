@@ -21,7 +21,7 @@ def screenshot(browser, url):
 def animation(browser, url):
     """A slide of the three dopamine cases, playing through training."""
     page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=0.625)
-    page.goto(f"{url}/td?present=1&focus=dopamine")
+    page.goto(f"{url}/td?present=1&focus=dopamine&stage=play")
     browsing.settle(page)
     frames = []
     for trial in (1, *range(2, 81, 2)):

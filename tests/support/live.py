@@ -1,31 +1,44 @@
-"""Read a live response as the browser does."""
+"""Read a live response with the browser's own decoder."""
 
+import atexit
+import base64
 import json
-import struct
+import shutil
+import subprocess
+import threading
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
 from dopascope_app.figures.frames import at_frame
 
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@cache
+def _decoder():
+    """Playwright brings its own Node."""
+    node = shutil.which("node", path=files("playwright") / "driver")
+    script = Path(__file__).with_name("decode.js")
+    process = subprocess.Popen([node, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    atexit.register(process.communicate)
+    return process
+
+
+def _array(item):
+    if item.keys() != {"dtype", "shape", "bytes"}:
+        return item
+    return np.frombuffer(base64.b64decode(item["bytes"]), item["dtype"]).reshape(item["shape"])
+
 
 def decode(body):
-    (length,) = struct.unpack_from("<I", body)
-    arrays = body[4 + length :]
-
-    def unpack(item):
-        if item.get("$") != "array":
-            return item
-        shape, kind = item["shape"], "<" + item["type"]
-        if "columns" not in item:
-            return np.frombuffer(arrays, kind, np.prod(shape), item["at"]).reshape(shape)
-        first, last = item["columns"]
-        changes = np.frombuffer(arrays, kind, shape[0] * (last - first), item["at"])
-        levels = changes.reshape(shape[0], last - first).cumsum(axis=0, dtype=np.int16)
-        table = np.zeros((shape[0], np.prod(shape[1:])))
-        table[:, first:last] = np.where(levels == -32768, np.nan, levels * item["scale"])
-        return table.reshape(shape)
-
-    return json.loads(body[4 : 4 + length], object_hook=unpack)
+    with _ONE_AT_A_TIME:
+        process = _decoder()
+        process.stdin.write(base64.b64encode(body) + b"\n")
+        process.stdin.flush()
+        return json.loads(process.stdout.readline(), object_hook=_array)
 
 
 def caption(response, panel):
