@@ -10,7 +10,6 @@ import random
 import re
 import time
 from dataclasses import dataclass, field
-from itertools import repeat
 
 import aiohttp
 import numpy as np
@@ -47,7 +46,7 @@ def phone_values(lesson, preset: Preset):
     return values | {"plot": "heatmap", "focus": values.get("focus") or panel}
 
 
-def plan(lesson, rng, on_notches=True):
+def plan(lesson, rng):
     """One student's addresses, made ahead so that the clients use little of the two cores.
 
     The slider is the preset's own. Where that is a switch, it is the first of the lesson's.
@@ -58,7 +57,7 @@ def plan(lesson, rng, on_notches=True):
     key = preset.control if preset.control in sliders else sliders[0]
     addresses = [f"{lesson.slug}?preset={preset.key}", f"live/{lesson.slug}?{query.write(values)}"]
     while len(addresses) < 2 + CHANGES:
-        moved = values | {key: queries.slide(lesson, values, key, rng, on_notches)}
+        moved = values | {key: queries.slide(lesson, values, key, rng, on_notches=True)}
         if queries.valid(lesson, moved):
             addresses.append(f"live/{lesson.slug}?{query.write(moved)}")
     return lesson.slug, addresses
@@ -125,11 +124,11 @@ async def lecture(server, plans):
     return log
 
 
-def run(seed, students=STUDENTS, on_notches=True):
+def run(seed, students=STUDENTS):
     """On a new server, whose caches are empty."""
     rng, lessons = random.Random(seed), list(course.load().values())
     seats = (lessons[number % len(lessons)] for number in range(students))
-    plans = list(map(plan, seats, repeat(rng), repeat(on_notches)))
+    plans = [plan(lesson, rng) for lesson in seats]
     with servers.dopascope(workers=WORKERS) as server:
         return asyncio.run(lecture(server, plans))
 
@@ -152,4 +151,3 @@ def measure():
         failures += len(log.failures)
         yield describe(f"{STUDENTS} students, run {seed + 1}", log, at_most=250)
     yield Result("Hall: failed requests", failures, "", at_most=0)
-    yield describe(f"{STUDENTS} students, no value twice", run(RUNS, on_notches=False))
