@@ -19,7 +19,7 @@ def set_up(figure):
         crosses = isinstance(span, list) and set(np.ravel(trace["y"])) <= set(span)
         marks += [point for side in ("x" if crosses else "xy") for point in np.ravel(trace[side])]
     labels = [layout["annotations"][int(at)] | first for at, first in given["labels"].items()]
-    return marks, sorted(label["text"] for label in labels)
+    return np.array(marks, float), sorted(label["text"] for label in labels)
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
