@@ -132,6 +132,7 @@ class Preset(Generic[R]):
     """An experiment. Its question and answer are withdrawn if a parameter not in `free` changes."""
 
     name: str
+    # A function may also withdraw the words, by returning nothing.
     question: str | Callable[[R], str]
     answer: Callable[[R], str]
     # Parameters and view keys that differ from the defaults.

@@ -32,11 +32,14 @@ def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
         return Words()
     own = _parameters(type(run.params), query.write(preset.values))
     changed = differences(own, run.params)
-    if departures := [key for key in changed if key not in preset.free]:
+    departures, question = [key for key in changed if key not in preset.free], preset.question
+    if callable(question) and not departures:
+        question = question(run)
+        departures = [] if question else changed
+    if departures:
         return Words(departure=f"Changed from “{preset.name}”: {listed(run.params, departures)}.")
-    question = preset.question if isinstance(preset.question, str) else preset.question(run)
     said = {
-        "question": question,
+        "question": str(question),
         "answer": preset.answer(run),
         "about": preset.about * (not changed),
     }

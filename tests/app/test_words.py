@@ -46,9 +46,13 @@ def test_a_change_keeps_the_words_only_where_the_preset_allows_it(lesson):
                 continue  # It does not fit the preset's other values.
             params = request.params
             if words.differences(own, params) and not query.is_heavy(lesson, request):
-                said = words.of_preset(preset, lesson.simulate(params))
-                assert bool(said.question and said.answer) == (key in preset.free)
-                assert bool(said.departure) == (key not in preset.free)
+                run = lesson.simulate(params)
+                said = words.of_preset(preset, run)
+                holds = key in preset.free and (
+                    not callable(preset.question) or preset.question(run)
+                )
+                assert bool(said.question and said.answer) == bool(holds)
+                assert bool(said.departure) == (not holds)
                 assert not said.about
 
 

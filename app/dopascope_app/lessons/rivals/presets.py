@@ -32,8 +32,6 @@ def _question(finding: Finding, question: str, run: rivals.Run) -> str:
 
 
 def _answer(finding: Finding, run: rivals.Run) -> str:
-    if finding not in run.verdicts:
-        return f"This design is no longer that of {finding.source}, so it gets no verdict."
     verdicts = " ".join(
         f"{theory.title} {_VERBS[verdict.outcome]} ({numbers(verdict)})."
         for theory, verdict in zip(run.theories, run.verdicts[finding], strict=True)
