@@ -28,6 +28,8 @@ def live(client):
 
     def get(address):
         response = client.get(f"/live/{address}")
+        while response.status_code == 503 and "still being computed" in response.text:
+            response = client.get(f"/live/{address}")
         assert response.status_code == 200, response.text
         return decode(response.data)
 

@@ -1,9 +1,11 @@
 """Where runs are computed: small ones in turn, and large ones aside, so that no slider waits."""
 
+import math
 import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
@@ -11,6 +13,8 @@ from dopascope_app.budget import Budget, Busy
 from dopascope_app.processes import Child
 
 T = TypeVar("T")
+# A job's result and its error, or None if the child has died.
+_Outcome = tuple[Any, Exception | None] | None
 
 # Bytes for the large runs and the uploads' jobs of all workers together, and for one large run.
 WORK_MEMORY, RUN_MEMORY = 1500e6, 500e6
@@ -42,25 +46,39 @@ class Background:
                 outcome = self._ask_child(job) or self._ask_child(job)
         finally:
             self._places.release()
-        result, error = outcome or (None, Busy())
-        if error:
-            raise error
-        return cast(T, result)
+        return cast(T, _result(outcome))
 
-    def _ask_child(self, job: Callable[[], object]) -> tuple[Any, Exception | None] | None:
-        """The result or the error, or None if the child has died."""
+    def run_apart(self, job: Callable[[], T]) -> T:
+        """Wait for a long job, which has a child of its own so that no other run waits for it."""
+        with self.memory.hold(RUN_MEMORY, math.inf), closing(Child()) as child:
+            return cast(T, _result(_ask(child, _answer, job)))
+
+    def _ask_child(self, job: Callable[[], object]) -> _Outcome:
+        first = [] if self._child else [_answer]
         try:
-            if self._child is None:
-                self._child = Child()
-                self._child.connection.send(_answer)
-            self._child.connection.send(job)
-            result, error = self._child.connection.recv()
-        except (EOFError, OSError):
-            if self._child:
-                self._child.close()
-            self._child = None
+            self._child = self._child or Child()
+        except OSError:
             return None
-        return result, error
+        if (outcome := _ask(self._child, *first, job)) is None:
+            self._child.close()
+            self._child = None
+        return outcome
+
+
+def _ask(child: Child, *messages: object) -> _Outcome:
+    try:
+        for message in messages:
+            child.connection.send(message)
+        return cast(_Outcome, child.connection.recv())
+    except (EOFError, OSError):
+        return None
+
+
+def _result(outcome: _Outcome) -> Any:
+    result, error = outcome or (None, Busy())
+    if error:
+        raise error
+    return result
 
 
 def _answer(connection: Connection) -> None:

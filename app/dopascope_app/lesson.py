@@ -120,6 +120,8 @@ class Panel(Generic[R, V]):
     on_dashboard: bool = True
     # If true, it is always drawn aside, where it delays no other visitor.
     heavy: bool = False
+    # For a heavy panel that no setting changes: its drawing, which a server then makes once.
+    fixed: Callable[[], Drawing] | None = None
     details: Details | None = None
     # While it shows alone, the player runs along this in place of the lesson's own.
     timeline: Callable[[R, V], "Timeline | None"] | None = None
@@ -244,6 +246,15 @@ class Lesson(Generic[P, R, V]):
 
     def with_presets(self, *added: Preset[R]) -> Self:
         return replace(self, presets=(*self.presets, *added))
+
+    def with_drawings(self, ready: Mapping[str, Drawing]) -> Self:
+        """With the panels of these names drawn already."""
+
+        def drawn(panel: Panel[R, V]) -> Panel[R, V]:
+            return replace(panel, draw=lambda _run, _view: ready[panel.name], heavy=False)
+
+        panels = tuple(drawn(each) if each.name in ready else each for each in self.panels)
+        return replace(self, panels=panels) if ready else self
 
     def preset(self, key: str) -> Preset[R] | None:
         return next((preset for preset in self.presets if preset.key == key), None)

@@ -61,8 +61,8 @@ def _explain_errors(app: Flask) -> None:
         return refuse(400, str(error), key=error.key)
 
     @app.errorhandler(Busy)
-    def busy(_: Busy) -> Response:
-        response = refuse(503, "The server is busy with other large runs.")
+    def busy(error: Busy) -> Response:
+        response = refuse(503, str(error) or "The server is busy with other large runs.")
         response.headers["Retry-After"] = "2"
         return response
 

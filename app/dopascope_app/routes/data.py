@@ -13,7 +13,8 @@ from dopascope_app import exports, lessons, live, query, sweeps
 from dopascope_app.background import Background
 from dopascope_app.cache import ResponseCache
 from dopascope_app.course import Course
-from dopascope_app.lesson import AnyLesson, Preset, View
+from dopascope_app.fixed_drawings import FixedDrawings
+from dopascope_app.lesson import AnyLesson, Drawing, Preset, View
 from dopascope_app.routes.responses import FOREVER, compress, send
 
 _MIMETYPES = {"json": "application/json", "csv": "text/csv"}
@@ -35,7 +36,7 @@ def find_lesson(course: Course, slug: str) -> AnyLesson:
 def blueprint(
     course: Course, release: str, cache: ResponseCache, background: Background
 ) -> Blueprint:
-    routes = Blueprint("data", __name__)
+    routes, fixed = Blueprint("data", __name__), FixedDrawings(cache, background)
 
     @routes.get("/live/<slug>")
     def figures(slug: str) -> Response:
@@ -45,8 +46,11 @@ def blueprint(
         def make() -> bytes:
             asked, clicked = live.read(lesson, values)
             hosts_presets = lesson.presets[len(lessons.load(slug).presets) :]
-            job = partial(_draw, slug, asked, clicked, hosts_presets)
-            return background.run(job, heavy=query.is_heavy(lesson, asked))
+            ready = {}
+            if (panel := lesson.panel(asked.view.focus)) and panel.fixed:
+                ready[panel.name] = fixed.get(f"{slug}/{panel.name}", panel.fixed)
+            job = partial(_draw, slug, asked, clicked, hosts_presets, ready)
+            return background.run(job, heavy=query.is_heavy(lesson.with_drawings(ready), asked))
 
         body = cache.fetch(f"live/{slug}{sorted(values.items())}", make)
         keep = FOREVER if asked_release == release else "public, no-cache"
@@ -128,9 +132,14 @@ def _describe(lesson: AnyLesson) -> dict[str, object]:
 
 # Jobs name their lesson, which does not pickle.
 def _draw(
-    slug: str, asked: query.Request, clicked: Mapping[str, str], added: tuple[Preset[Any], ...]
+    slug: str,
+    asked: query.Request,
+    clicked: Mapping[str, str],
+    added: tuple[Preset[Any], ...],
+    ready: Mapping[str, Drawing],
 ) -> bytes:
-    return compress([live.render(lessons.load(slug).with_presets(*added), asked, clicked)])
+    lesson = lessons.load(slug).with_presets(*added).with_drawings(ready)
+    return compress([live.render(lesson, asked, clicked)])
 
 
 def _sweep(keys: list[str], runs: list[ParameterSet], form: str) -> bytes:

@@ -1,7 +1,5 @@
 """Every finding under every theory. Each cell is judged from a run, and links to it."""
 
-from functools import lru_cache
-
 from dopascope import rivals
 from dopascope.parameters import declaration, label
 from dopascope.rivals.comparison import ANIMALS, Cell
@@ -25,11 +23,11 @@ _CAPTION = (
 
 def draw(run: rivals.Run, view: RivalsView) -> Drawing:
     """The findings have their own designs and settings, so no slider changes a verdict."""
-    return _drawing(*rivals.Parameters.offered().values())
+    return drawing()
 
 
-@lru_cache(1)
-def _drawing(*theories: type[Theory]) -> Drawing:
+def drawing() -> Drawing:
+    theories = list(rivals.Parameters.offered().values())
     rows: list[list[Entry | str]] = []
     flips: list[list[Entry | str]] = []
     caveats: list[list[Entry | str]] = []
