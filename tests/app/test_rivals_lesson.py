@@ -45,6 +45,12 @@ def test_each_number_of_the_scoreboard_opens_its_run():
         assert numbers(judged[keys.index(titles[title])]) in entry.text
 
 
+def test_a_duration_that_no_theory_sees_is_named_and_the_responses_are_still_ranked(live):
+    shown = live(f"rivals?{query.write({'design': '60A[for 2]+'})}")
+    assert "end is not seen by any theory here" in shown["warning"]
+    assert shown["panels"]["disagreement"]["blocks"]
+
+
 def test_the_lecture_is_short():
     assert sum(not preset.extra for preset in LESSON.presets) == 5
 

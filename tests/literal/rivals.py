@@ -19,7 +19,7 @@ def anccr(events, memory, rate, baseline_rate, size_rate, w, threshold, meaning,
         j = names.index(name)
         if name == "omission" and not expected:
             A[:], last = 0, time
-            dopamine.append(0.0)
+            dopamine.append(laser or 0.0)
         else:
             N[j] += 1
             E *= math.exp(-(time - last) / memory)

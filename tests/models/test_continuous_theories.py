@@ -234,6 +234,12 @@ def test_the_smallest_experiences_run(key, events):
     assert np.isfinite(theories.named(key)().run(Experience.of(events)).at_events).all()
 
 
+@pytest.mark.parametrize("key", CONTINUOUS)
+def test_a_laser_shows_where_no_reward_was_ever_due(key):
+    dopamine = theories.named(key)().run(experience_of("5A-[laser =0.7]")).at_events
+    assert_allclose(dopamine[1::2], 0.7)
+
+
 def test_isolated_trials_are_refused_by_name():
     isolated = Experience.of_trials([[]], np.array([0]), 1.0)
     with pytest.raises(ValueError, match="ANCCR 2022 needs the time between trials"):

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from dopascope import rivals, theories
-from dopascope.design import Design, parse
+from dopascope.design import Design, parse, parse_seconds
 from dopascope.parameters import ParameterError
 from dopascope.rivals.findings import FINDINGS
 
@@ -31,11 +31,36 @@ def events_of(design, **values):
 
 
 def test_a_trial_has_the_times_that_the_design_gives():
-    events = events_of("2X@0[for 4] A@1+@2 +3@2.5, gap 10 | B>A-, gap 5")
+    with pytest.warns(UserWarning, match="end is not seen by any theory here: its duration only"):
+        events = events_of("2X@0[for 4] A@1+@2 +3@2.5, gap 10 | B>A-, gap 5")
     assert events.event.tolist() == [*["X", "A", "reward", "reward"] * 2, "B", "A", "omission"]
     assert events["size"].tolist()[:4] == [0, 0, 1, 3]
     # The trial lasts while X is on, and a reward is due as long after A as in training.
     assert_allclose(events.time - 0.1, [10, 11, 12, 12.5, 24, 25, 26, 26.5, 33, 34, 35])
+
+
+@pytest.mark.filterwarnings("ignore:A cue's end")
+@pytest.mark.parametrize(
+    ("trial", "time"),
+    [("A[for 8]+", 9), ("A[for 2] B[for 5]+", 6), ("X[for 20] A@5+", 6), ("A[for 8]+@3", 3)],
+)
+def test_a_reward_waits_for_the_last_cue_to_end(trial, time):
+    events = events_of(f"2{trial} | A-")
+    assert set(events[events.event == "reward"].since_start) == {time}
+
+
+def test_a_cues_end_is_seen_once_it_is_written_as_the_warning_says():
+    run = run_of("50A>(off)@2+@3")
+    assert [each.event for each in run.responses] == ["A", "off", "reward"]
+    assert run.warning is None
+
+
+def test_a_cap_shortens_long_waits_and_leaves_the_rest():
+    capped, free = parse_seconds("3 + exp 30 cap 90"), stats.expon(3, 30)
+    shares = (np.arange(100_000) + 0.5) / 100_000
+    assert_allclose(capped.quantile(shares), np.minimum(free.ppf(shares), 93))
+    assert capped.mean == pytest.approx(capped.quantile(shares).mean())
+    assert parse_seconds(str(capped)) == capped
 
 
 @pytest.mark.parametrize(
@@ -199,9 +224,10 @@ def test_the_scoreboard_agrees_with_a_separate_implementation(name):
     for key, mark, expected in zip(KEYS, *SEPARATELY[name], strict=True):
         verdict = cells[key].verdict
         values = verdict.values[:, 0]
-        # Three standard errors of the difference between two such means, their rounding, and a
-        # seventh for what the papers leave open, such as where a window ends.
-        allowed = 3 * values.std(ddof=1) * math.sqrt(2 / 5) + 0.01 + abs(expected) / 7
+        # The 99% interval of the difference between two such means, and their rounding.
+        allowed = stats.t.ppf(0.995, 4) * values.std(ddof=1) * math.sqrt(2 / 5) + 0.006
+        # Eight trials of X more or fewer move these by 0.03, and our design fixes their number.
+        allowed += 0.03 * (name == "Cue inhibited")
         assert abs(values.mean() - expected) <= allowed, key
         assert {mark, verdict.outcome} not in ({"+", "no"}, {"x", "yes"}), key
 

@@ -63,12 +63,13 @@ def _term(scanner: Scanner) -> Seconds:
         scanner.word("uniform|fixed")
         return fixed_or_range(scanner, _TIMES, units=True)
     low = time(scanner, "exp 6 min 4") if scanner.word("min") else 0.0
-    high = time(scanner, "exp 30 max 90") if scanner.word("max") else math.inf
+    capped = seconds.shape == "exp" and bool(scanner.word("cap"))
+    high = time(scanner, "exp 30 max 90") if capped or scanner.word("max") else math.inf
     if (seconds.sd if seconds.shape == "normal" else seconds.centre) < 1e-6:
         raise scanner.mistake("write a spread above 0, or a fixed time.", start)
     if high - low < 1e-6 or (seconds.shape == "normal" and not low <= seconds.centre <= high):
         raise scanner.mistake("write min below max, and a normal's mean between them.", start)
-    return replace(seconds, low=low, high=high)
+    return replace(seconds, low=low, high=high, capped=capped)
 
 
 def settings(scanner: Scanner) -> dict[str, Any]:

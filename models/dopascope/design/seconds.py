@@ -14,6 +14,7 @@ class Seconds:
     """`offset` plus a draw from a distribution that is cut to the range from `low` to `high`.
 
     `centre` is the mean before the cut, and `sd` is the normal's. A fixed time is all `offset`.
+    If an exponential is `capped`, a longer draw becomes `high` rather than being drawn again.
     """
 
     offset: float = 0.0
@@ -22,6 +23,7 @@ class Seconds:
     sd: float = 0.0
     low: float = 0.0
     high: float = math.inf
+    capped: bool = False
 
     @property
     def fixed(self) -> float | None:
@@ -43,6 +45,8 @@ class Seconds:
             return self.offset
         if self.shape == "uniform":
             return self.shortest + width / 2
+        if self.capped:
+            return self.shortest - self.centre * math.expm1(-width / self.centre)
         if self.shape == "exp":
             tail = math.exp(-width / self.centre)
             lost = width * tail / -math.expm1(-width / self.centre) if tail else 0.0
@@ -61,6 +65,8 @@ class Seconds:
             return np.full(share.shape, self.offset)
         if self.shape == "uniform":
             return self.shortest + share * width
+        if self.capped:
+            return self.shortest + np.minimum(-self.centre * np.log1p(-share), width)
         if self.shape == "exp":
             return self.shortest - self.centre * np.log1p(share * math.expm1(-width / self.centre))
         from scipy.special import ndtri  # Slow to import, and seldom needed.
@@ -85,7 +91,8 @@ class Seconds:
             return f"{offset}{decimal(self.low)}..{decimal(self.high)}"
         sd = f" sd {decimal(self.sd)}" if self.shape == "normal" else ""
         low = f" min {decimal(self.low)}" if self.low else ""
-        high = f" max {decimal(self.high)}" if self.high < math.inf else ""
+        bound = "cap" if self.capped else "max"
+        high = f" {bound} {decimal(self.high)}" if self.high < math.inf else ""
         return f"{offset}{self.shape} {decimal(self.centre)}{sd}{low}{high}"
 
 

@@ -87,7 +87,9 @@ def _seconds(time: Seconds) -> str:
     if time.shape == "uniform":
         return f"{span} (uniform)"
     notes = ["exponential" if time.shape == "exp" else f"normal, SD {decimal(time.sd)} s"]
-    if time.longest < float("inf"):
+    if time.capped:
+        notes.append(f"{span}, longer waits cut short")
+    elif time.longest < float("inf"):
         notes.append(span)
     elif time.shortest:
         notes.append(f"at least {time.shortest:.10g} s")

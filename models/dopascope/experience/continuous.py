@@ -77,7 +77,7 @@ class Clock:
         due = self._due(onsets, group, phase)
         for outcome in trial.outcomes:
             is_missed = outcome.amount is None and due is not None
-            time = outcome.time or Seconds(due or 0.0 if is_missed else self._usual(onsets))
+            time = outcome.time or Seconds(due or 0.0 if is_missed else self._usual(trial))
             is_due = is_missed or bool(onsets and outcome.chance) or outcome.laser is not None
             amount = outcome.amount or 0.0
             found.append(Moment(time, None, 0.0, amount, outcome.chance, is_due, outcome.laser))
@@ -96,8 +96,10 @@ class Clock:
             return phase.trials * phase.every.mean + max((each for _, each in lengths), default=0)
         return sum(n * (each + (phase.gap or self.gap).mean) for n, each in lengths)
 
-    def _usual(self, onsets: dict[str, float]) -> float:
-        return max(onsets.values()) + self.reward_delay if onsets else 0.0
+    def _usual(self, trial: TrialType) -> float:
+        """When a reward comes: after the last cue's onset or, if it has a duration, its end."""
+        cues = [(at, trial.marks_of(cue).duration or 0.0) for cue, at in _onsets(trial).items()]
+        return sum(max(cues)) + self.reward_delay if cues else 0.0
 
     def _due(self, onsets: dict[str, float], group: Group, phase: int) -> float | None:
         """When the latest training with one of these cues most often brought its reward."""
@@ -107,7 +109,7 @@ class Clock:
                 theirs, written = _onsets(other), other.outcomes[0].time
                 shared = onsets.keys() & theirs.keys()
                 if shared and other.reward_chance and not other.probe:
-                    paid = written.mean if written else self._usual(theirs)
+                    paid = written.mean if written else self._usual(other)
                     time = max(onsets[cue] + paid - theirs[cue] for cue in shared)
                     times[max(round(time, 9), 0)] += repeats
             if times:

@@ -108,18 +108,18 @@ def _make_up(phase: Phase) -> object:
     return mix, phase.shuffled and len(mix) > 1, phase.gap, phase.every, phase.background
 
 
-_GAP = "gap 3 + exp 30 max 90"
+_GAP = "gap 3 + exp 30 cap 90"
 _FREE = "2000+, gap 0.2 + exp 12"
 _VARIABLE = "@(normal 2 sd 0.5 min 1.1 max 2.9), gap 0.2 + exp 13"
 _TRAINED = f"!2000A+@9 / 2000B-@9, {_GAP}"
 _BUMP = f"!1000A+@3 / 1000B-@3, {_GAP}"
 _ODOURS = "!1600A+~0.75@3.4 / 800B-@3.4 / 1600{}@3.4, gap 3 + exp 6 min 4 max 10"
 _TRACK = (
-    "2000A>B>C>D>E>F>G>H+@8, gap 3 + exp 6 max 18 | !1940A>B>C>D>E>F>G>H+@8 / "
-    "20A>C>D>E>F>G>H+@7 / 20A>B>C>E>F>G>H+@7 / 20A>B>C>D>E>G>H+@7, gap 3 + exp 6 max 18"
+    "2000A>B>C>D>E>F>G>H+@8, gap 3 + exp 6 cap 18 | !1940A>B>C>D>E>F>G>H+@8 / "
+    "20A>C>D>E>F>G>H+@7 / 20A>B>C>E>F>G>H+@7 / 20A>B>C>D>E>G>H+@7, gap 3 + exp 6 cap 18"
 )
 _JEONG = "Jeong et al. 2022"
-_MIDWAY = "largest 20-trial mean, 1 to 2 s after the cue"
+_MIDWAY = "largest mean of a 20-trial block, 1 to 2 s after the cue"
 _BY_PROBE = "The study measured behaviour, for which the probe's dopamine stands in."
 _TRACK_CAVEAT = "The track is a row of cues, as Jeong et al. model it."
 
@@ -134,7 +134,7 @@ FINDINGS: tuple[Finding, ...] = (
         "Omission",
         "Schultz et al. 1997",
         "Dopamine dips when a predicted reward is omitted",
-        "500A+@1, gap exp 30 max 90 | 300A+~0.9@1, gap exp 30 max 90",
+        "500A+@1, gap exp 30 cap 90 | 300A+~0.9@1, gap exp 30 cap 90",
         signatures.omission,
         (Criterion("sum within 0.4 s of the due time", "<", -0.05),),
     ),

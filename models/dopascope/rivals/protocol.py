@@ -40,7 +40,8 @@ class Parameters(TheoryChoice):
         1.0,
         "Reward delay",
         unit="s",
-        about="From a trial's last cue to its reward, unless the design gives a time, as in A+@3.",
+        about="From a trial's last cue, or its end if it has a duration, to the reward. A time in "
+        "the design, as in A+@3, overrides it.",
         bounds=(0, 1e4),
         slider=(0.2, 10, 0.2),
     )

@@ -61,7 +61,7 @@ def growth(animal: Animal) -> list[float]:
 
 def by_interval(animal: Animal) -> tuple[Floats, Floats]:
     """The time since the last reward and the response, after the first 500."""
-    return np.diff(animal.experience.time)[499:], animal.signals.at_events[500:]
+    return np.diff(animal.experience.time).round(6)[499:], animal.signals.at_events[500:]
 
 
 def interval(animal: Animal) -> list[float]:
@@ -91,7 +91,7 @@ def background(extinguished: Animal, degraded: Animal) -> list[float]:
 
 def trial_less(animal: Animal) -> list[float]:
     """In pairs of cues that no other cue comes within 3 s of."""
-    gap, responses = np.diff(animal.timetable.onset), animal.at("A", 0)
+    gap, responses = np.diff(animal.timetable.onset).round(6), animal.at("A", 0)
     is_pair = (gap[1:-1] >= 0.5) & (gap[1:-1] < 3) & (gap[:-2] > 3) & (gap[2:] > 3)
     first = np.flatnonzero(is_pair) + 1
     return [_share(_mean(responses[first + 1]), _mean(responses[first]))]
@@ -100,7 +100,7 @@ def trial_less(animal: Animal) -> list[float]:
 def bump(animal: Animal) -> list[float]:
     cues = animal.experience.time[animal.events("A", 0)]
     midway = animal.around(cues, 1, 2 - animal.time_step).sum(axis=1)
-    return [float(_running(midway).max())]
+    return [float(midway[: len(midway) // 20 * 20].reshape(-1, 20).mean(axis=1).max())]
 
 
 def _final(responses: Floats) -> float:

@@ -1,5 +1,6 @@
 """Run each chosen theory on the very same events, for every animal of every group."""
 
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -55,8 +56,13 @@ class Run(LessonRun):
         return {f: [each.verdicts[f] for each in self.learnings] for f in self.experiment.findings}
 
     @property
-    def warning(self) -> str | None:
+    def divergence(self) -> str | None:
         return " ".join(each.warning for each in self.learnings if each.warning) or None
+
+    @property
+    def warning(self) -> str | None:
+        """That a theory diverges, or that it cannot see all that the design says."""
+        return " ".join(filter(None, [self.divergence, _unseen_durations(self)])) or None
 
     @cached_property
     def responses(self) -> list[Response]:
@@ -179,6 +185,18 @@ class Run(LessonRun):
         return {key: np.concatenate(columns) for key, columns in parts.items()}
 
 
+def _unseen_durations(run: Run) -> str:
+    blind = [theory.title for theory in run.theories if theory.sees_only_onsets]
+    types = (trial for group in run.groups for trial in group.schedule.types)
+    if not blind or not any(marks.duration for trial in types for marks in trial.marks):
+        return ""
+    whom = "any theory here" if len(blind) == len(run.theories) else " or ".join(blind)
+    return (
+        f"A cue's end is not seen by {whom}: its duration only times what follows. "
+        "To have it seen, write it as a cue, as in A>(off)@2+@3."
+    )
+
+
 def _place(condition: Condition) -> dict[str, Any]:
     return {
         "group": condition.group_name,
@@ -236,6 +254,14 @@ def simulate(params: Parameters) -> Run:
     >>> [(each.event, abs(each.late.mean).round().tolist()) for each in run.responses]
     [('A', [1.0, 1.0]), ('reward', [0.0, 0.0])]
     """
+    run = run_theories(params)
+    if unseen := _unseen_durations(run):
+        warnings.warn(unseen, stacklevel=2)
+    return run
+
+
+def run_theories(params: Parameters) -> Run:
+    """`simulate`, for a caller that shows the run's `warning` itself."""
     theories = list(params.chosen().values())
     experiment = Experiment(params.design, params.clock, params.animals, params.seed)
     if small := params.animals * parse(params.design).trials <= _MOST_KEPT_TRIALS:

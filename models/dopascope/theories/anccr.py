@@ -68,6 +68,7 @@ class _Retrospective(Theory):
         "Each phase's mean time between rewards, and each moment at which a reward is omitted. "
         "Any laser sets its dopamine to the laser's level."
     )
+    sees_only_onsets = True
 
     memory_ratio: Ratio = _memory_ratio(1.2)
     memory_time: Annotated[

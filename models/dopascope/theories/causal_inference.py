@@ -124,6 +124,7 @@ def infer(events: Events, settings: Settings) -> tuple[Floats, Floats]:
         j, size, learns = events.kind[i], events.size[i], events.learns[i]
         if j == omission and not is_expected:
             adjusted[:] = 0
+            dopamine[i] = 0.0 if math.isnan(events.laser[i]) else events.laser[i]
             inside[i] = inside[i - 1]
             last_time = events.time[i]  # As in the authors' code, no trace fades over this gap.
         else:

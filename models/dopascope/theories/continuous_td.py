@@ -80,7 +80,8 @@ class Code(NamedTuple):
 class ContinuousTD(Theory):
     """TD(λ) on one unbroken clock. Nothing resets between trials, and δ is on its event's step."""
 
-    told = "Nothing but the events. It never sees an omission."
+    told = "Nothing but the events. It never sees an omission, or a cue's end."
+    sees_only_onsets = True
 
     learning_rate: Rate = common.learning_rate(0.1)
     discount_time: Horizon = discount_time(9.9)

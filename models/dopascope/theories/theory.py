@@ -73,6 +73,8 @@ class Theory(ParameterSet):
     citation: ClassVar[str] = ""
     # What it knows of the experiment beyond the events.
     told: ClassVar[str] = ""
+    # If true, it cannot tell when a cue ends, and a design that gives a duration is told so.
+    sees_only_onsets: ClassVar[bool] = False
     # If false, it belongs to one lesson and stays out of the register.
     listed: ClassVar[bool] = True
 

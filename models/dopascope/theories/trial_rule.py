@@ -34,6 +34,7 @@ class TrialRule(TrialTheory):
 
     # Arrays of the state to plot, each with its title. Their rows are cues, or else `labels`.
     shown: ClassVar[Mapping[str, str]] = {}
+    sees_only_onsets = True
 
     def start(self, experience: Experience) -> State:
         """Before any trial. The weights w are [cue, animal]."""

@@ -1,6 +1,7 @@
 """The `rivals` lesson: competing theories of dopamine on one experiment, in continuous time."""
 
 from dopascope import rivals
+from dopascope.rivals import simulation
 from dopascope_app.lesson import Lesson, Panel
 from dopascope_app.lessons import designs
 from dopascope_app.lessons.rivals import (
@@ -32,7 +33,7 @@ LESSON: Lesson[rivals.Parameters, rivals.Run, RivalsView] = Lesson(
     question="Is dopamine a TD error at all?",
     parameters=rivals.Parameters,
     view=RivalsView,
-    simulate=rivals.simulate,
+    simulate=simulation.run_theories,
     controls=(*rivals.Parameters.choosers, *_THEORIES_SLIDERS),
     editor=designs.TIMED_EDITOR,
     panels=(
@@ -60,7 +61,13 @@ LESSON: Lesson[rivals.Parameters, rivals.Run, RivalsView] = Lesson(
             "theories", "Theories", theories.draw, width=12, height=0, details=theories.EQUATIONS
         ),
         Panel(
-            "scoreboard", "Scoreboard", scoreboard.draw, height=0, on_dashboard=False, heavy=True
+            "scoreboard",
+            "Scoreboard",
+            scoreboard.draw,
+            height=0,
+            on_dashboard=False,
+            heavy=True,
+            fixed=scoreboard.drawing,
         ),
     ),
     presets=PRESETS,

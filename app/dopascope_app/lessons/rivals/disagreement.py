@@ -11,7 +11,7 @@ _ON_DASHBOARD, _MOST_ROWS = 4, 200
 
 
 def draw(run: rivals.Run, view: RivalsView) -> Drawing:
-    if run.warning:
+    if run.divergence:
         return Drawing(None, "A theory diverges, so no response is ranked.")
     if not (ranked := run.disagreements):
         return Drawing(None, "This needs two different theories, and a design with some event.")

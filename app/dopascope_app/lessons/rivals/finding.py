@@ -57,7 +57,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
         for finding, verdicts in run.verdicts.items()
     ]
     header = ["In the animals", "Our criterion", *(theory.title for theory in run.theories)]
-    if drawn.relation and not run.warning:
+    if drawn.relation and not run.divergence:
         figure, caption = _relation(run, drawn.relation), "Bands are ± SD over animals."
     else:
         figure, caption = (

@@ -17,7 +17,7 @@ _VERBS = {"yes": "shows it", "some": "shows it in some animals", "no": "misses i
 
 
 def _free_rewards(run: rivals.Run) -> str:
-    if run.warning:
+    if run.divergence:
         return "Learning diverges, so this run tests nothing."
     paired, degraded = (each.late.mean for each in run.responses if each.is_cue)
     changes = "; ".join(

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dopascope import rivals
+from dopascope_app.figures import palette
 from dopascope_app.figures.axes import extent, unlabelled
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Figure
@@ -21,9 +22,13 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
         return Drawing(None, "The first animal met no such trial.", choices=choices)
     animals = examples if view.flat else [picked(examples, view.shown)]
     tables = [animal.around(onsets, trace.time[0], trace.time[-1]) for animal in animals]
+    # Three maps side by side have no room to name the outcomes, whose lines keep their colours.
+    marks = [
+        each if len(tables) < 3 or each.colour == palette.STIMULUS else each._replace(label="")
+        for each in events(condition)
+    ]
     landscapes = [
-        Landscape(table, trace.time, events(condition), "DA", time_title="time (s)")
-        for table in tables
+        Landscape(table, trace.time, marks, "DA", time_title="time (s)") for table in tables
     ]
     caption = f"One animal had these {len(onsets):,} trials.{landscapes[0].thinning_note}"
     if not view.flat:
