@@ -111,8 +111,47 @@ def test_fits_and_pins_stay_with_their_own_data(visit):
 
     drop(page, "b.csv", as_csv(other, "B1"))
     understands(page, "B1")
-    assert "learning_rate=0.1&" in browsing.full_link(page)
+    assert "learning_rate=0.7&" in browsing.full_link(page)
     assert "pin=" not in page.url
+
+
+def test_fitted_values_reach_no_other_mouse_reading_or_file(visit):
+    def is_fitted():
+        browsing.settle(page)
+        return "kernel_time=0.4&" not in browsing.full_link(page)
+
+    def fit():
+        page.click("#upload-fit")
+        expect(page.locator("#fit-notes")).to_contain_text("is not fitted", timeout=240_000)
+        assert is_fitted()
+
+    page = visit("recordings?time_step=0.25")
+    page.on("dialog", lambda leaving: leaving.accept())
+    one = mouse(0.3, trials=24, time_step=0.25)
+    both = as_csv(one, "M2") + as_csv(one.take(np.arange(1)), "M3")
+    drop(page, "a.csv", both)
+    understands(page, "2 subjects")
+    fit()
+    page.click("#upload-subjects >> text=M3")
+    assert not is_fitted()
+    page.click("#upload-subjects >> text=M2")
+    assert is_fitted()
+
+    page.click("text=How the file is read")
+    page.click("text=All reading options")
+    page.fill("[name=units]", "z")
+    page.keyboard.press("Enter")
+    understands(page, "in z")
+    assert not is_fitted()
+
+    fit()
+    browsing.set_value(page, "learning_rate", 0.7)
+    page.reload()
+    assert is_fitted()
+    drop(page, "b.csv", as_csv(one, "B1"))
+    understands(page, "B1")
+    assert not is_fitted()
+    assert "learning_rate=0.7&" in browsing.full_link(page)
 
 
 def test_the_public_nwb_file_opens_after_a_plain_install(visit, tmp_path):

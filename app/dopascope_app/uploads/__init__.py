@@ -1,1 +1,1 @@
-"""A visitor's own recording. It lives in their browser, and the server keeps nothing of it."""
+"""A visitor's own recording. It lives in their browser, and only briefly in a worker's memory."""

@@ -1,6 +1,5 @@
 """What can be asked of a visitor's file: read it, fit it, or export a run on it."""
 
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from dopascope.parameters import ParameterError
 from dopascope.recordings import Model, Parameters, Recording, Setup, scripts
 from dopascope_app import exports, fit_table, query
 from dopascope_app.lessons.recordings import limits
-from dopascope_app.uploads import preview
+from dopascope_app.uploads import preview, shelf
 from dopascope_app.uploads.isolation import Message
 from dopascope_app.uploads.packs import pack
 
@@ -59,8 +58,8 @@ def read(upload: Upload, model: Model, report: Report) -> Message:
         "understood": recording.understood,
         "time_step": query.spell(_step_that_fits(subjects, model)),
         "subjects": [
-            {"name": each.subjects[0], "pack": pack(each), "ticket": secrets.token_hex(16)}
-            for each in subjects
+            {"name": each.subjects[0], "pack": pack(each), "ticket": ticket}
+            for each, ticket in zip(subjects, shelf.tickets(len(subjects)), strict=True)
         ],
     }
 

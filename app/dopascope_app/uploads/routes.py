@@ -1,4 +1,4 @@
-"""Requests that carry a visitor's recording. None of it reaches a disk, a cache or a log."""
+"""Requests that carry a visitor's recording. None of it reaches a disk, a shared cache or a log."""
 
 import io
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ from dopascope_app.routes.responses import compress, refuse, send
 from dopascope_app.uploads import isolation, jobs, study
 from dopascope_app.uploads.admission import MOST_BODY, Admission
 from dopascope_app.uploads.packs import MOST_PACK_BYTES, unpack
-from dopascope_app.uploads.shelf import Shelf, without_known
+from dopascope_app.uploads.shelf import SECRET_LENGTH, Shelf, without_known
 
 _MOST_RECIPE_BYTES = 100_000
 
@@ -85,7 +85,7 @@ def blueprint(background: Background) -> Blueprint:
         request.max_content_length = 2 * MOST_PACK_BYTES
         tickets = _tickets()
         subjects = [unpack(line) for line in request.get_data().splitlines()[:2]]
-        subjects = subjects or [each for each in map(shelf.take, tickets) if each]
+        subjects = subjects or [each for each in map(shelf.get, tickets) if each]
         if len(subjects) < max(len(tickets), 1):
             return refuse(409, "Send the recording again.")
         for ticket, subject in zip(tickets, subjects, strict=False):
@@ -106,7 +106,7 @@ def blueprint(background: Background) -> Blueprint:
     @routes.post("/forget")
     def forget() -> Response:
         for ticket in _tickets():
-            shelf.take(ticket)
+            shelf.close(ticket)
         return Response(status=204)
 
     @routes.after_request
@@ -120,7 +120,7 @@ def blueprint(background: Background) -> Blueprint:
 def _tickets() -> list[str]:
     """In a header, since addresses reach logs. A short one could be guessed."""
     given = request.headers.get("Dopascope-Tickets", "").split()[:2]
-    return [ticket for ticket in given if len(ticket) >= 32]
+    return [ticket for ticket in given if len(ticket) >= SECRET_LENGTH]
 
 
 def _draw(

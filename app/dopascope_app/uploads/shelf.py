@@ -1,6 +1,8 @@
 """What keeps a slider's move small: neither the subject nor its unchanged picture travels twice."""
 
 import hashlib
+import mmap
+import secrets
 import threading
 import time
 
@@ -8,14 +10,30 @@ from dopascope.recordings import Recording
 
 IDLE_SECONDS = 60
 _MOST_HELD = 12
+SECRET_LENGTH = 32
+_MARK, _MOST_CLOSED = 16, 4096
 # transport.js splits a response in the same way.
 BLOCK = 8192
+
+
+def tickets(count: int) -> list[str]:
+    """One file's tickets share a secret, so that any of them closes it."""
+    secret = secrets.token_hex(SECRET_LENGTH // 2)
+    return [f"{secret}{number}" for number in range(count)]
+
+
+def _mark(ticket: str) -> tuple[slice, bytes]:
+    """Where, and as what, a file is marked closed."""
+    mark = hashlib.blake2b(ticket[:SECRET_LENGTH].encode(), digest_size=_MARK).digest()
+    start = int.from_bytes(mark) % _MOST_CLOSED * _MARK
+    return slice(start, start + _MARK), mark
 
 
 class Shelf:
     """The subjects on show, in this worker's memory alone, each under a secret that its page holds.
 
-    One that is gone, or that another worker has, is simply sent again.
+    One that is gone, or that another worker has, is simply sent again. Make it before the
+    workers are forked: they share the marks of closed files, and nothing else.
     """
 
     def __init__(self, idle_seconds: float = IDLE_SECONDS) -> None:
@@ -23,6 +41,7 @@ class Shelf:
         self._held: dict[str, tuple[Recording, float]] = {}
         self._lock = threading.Lock()
         self._sweeping = False
+        self._closed = mmap.mmap(-1, _MOST_CLOSED * _MARK)
 
     def put(self, ticket: str, subject: Recording) -> None:
         with self._lock:
@@ -34,20 +53,29 @@ class Shelf:
                 self._sweeping = True
                 threading.Thread(target=self._sweep, daemon=True).start()
 
-    def take(self, ticket: str) -> Recording | None:
-        with self._lock:
-            return self._held.pop(ticket, (None, 0))[0]
+    def get(self, ticket: str) -> Recording | None:
+        return self._held.get(ticket, (None, 0))[0] if self._is_open(ticket) else None
+
+    def close(self, ticket: str) -> None:
+        """Every worker lets go of the file's subjects at its next sweep."""
+        place, mark = _mark(ticket)
+        self._closed[place] = mark
+
+    def _is_open(self, ticket: str) -> bool:
+        place, mark = _mark(ticket)
+        return self._closed[place] != mark
 
     def _sweep(self) -> None:
         while True:
             with self._lock:
                 now = time.monotonic()
-                self._held = {key: held for key, held in self._held.items() if held[1] > now}
+                self._held = {
+                    k: v for k, v in self._held.items() if v[1] > now and self._is_open(k)
+                }
                 if not self._held:
                     self._sweeping = False
                     return
-                soonest = min(expiry for _, expiry in self._held.values())
-            time.sleep(soonest - now)
+            time.sleep(min(1, self._idle_seconds))
 
 
 def without_known(body: bytes, known: str) -> tuple[bytes, str]:

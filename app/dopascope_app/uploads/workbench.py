@@ -29,7 +29,8 @@ def build() -> Component:
     }
     invitation = (
         "Showing synthetic data. Drop a CSV, xlsx, MATLAB, NumPy, Doric, pyPhotometry or NWB file, "
-        f"up to {jobs.MOST_BYTES / 1e6:g} MB. The server stores none of it."
+        f"up to {jobs.MOST_BYTES / 1e6:g} MB. The server never saves it, and forgets it when you "
+        "close it."
     )
     bar = [
         _button("Open a recording…", "file", className="primary"),

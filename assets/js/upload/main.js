@@ -186,7 +186,7 @@ function show(doing) {
   const chips = /** @type {const} */ (["file", "events"]).flatMap((role) => (files[role] ? [chip(role, files[role])] : []));
   part("files").replaceChildren(...chips);
   const waiting = files.file ? "Not read yet" : files.events ? "Now open the recording. The figures are still synthetic." : invitation;
-  setText(part("status"), doing ?? (isOpen ? "Open in this tab only" : waiting));
+  setText(part("status"), doing ?? (isOpen ? "Only this tab can see it" : waiting));
   part("progress").hidden = part("cancel").hidden = !doing;
   part("close").hidden = !files.file;
   part("events").hidden = !files.file || Boolean(files.events);

@@ -8,6 +8,8 @@ import * as Fit from "./fit-results.js";
 import { uploadSettings } from "./recipe-form.js";
 import * as Transport from "./transport.js";
 
+const FROM_FIT = "dopascope-fitted";
+
 /** @typedef {{file: string, subjects: Subject[], form: FormData} | null} Opened */
 /** @type {Opened} */
 let opened = null;
@@ -27,14 +29,33 @@ function inUse() {
 }
 
 export function start() {
+  syncFromFit();
   State.subscribe(() => {
     if (State.get("pin") !== pin) [pin, pinned] = [State.get("pin"), shown];
     if (arrived && Live.isCurrent() && (opened || !named)) root.classList.remove("unread");
   });
 }
 
-/** Values that were fitted to one recording, or one subject, mean nothing for another. */
-export const unfit = () => State.set(pick(lesson.defaults, uploadSettings().fittedKeys));
+/** @type {Values} The values that a fit last set. The address outlasts a reload, so this must too. */
+let fromFit = {};
+
+/** @param {Values} [values] to keep, in place of those kept before */
+function syncFromFit(values) {
+  try {
+    if (values) sessionStorage.setItem(FROM_FIT, JSON.stringify((fromFit = values)));
+    else fromFit = JSON.parse(sessionStorage.getItem(FROM_FIT) ?? "{}");
+  } catch {
+    fromFit = values ?? {}; // Storage is blocked.
+  }
+}
+
+/** Values that were fitted to one recording, or one subject, mean nothing for another. Those set by hand stay. */
+export function unfit() {
+  const keys = uploadSettings().fittedKeys.filter((key) => State.get(key) === fromFit[key]);
+  // The stored copy stays: leaving the page closes the file, but its address keeps these values.
+  fromFit = {};
+  State.set(pick(lesson.defaults, keys));
+}
 
 /**
  * @param {Opened} recording null if there is none, or it is not read yet
@@ -66,7 +87,7 @@ export function select(number) {
   if (source) shown = source.subjects[number].name;
   [...$("#upload-subjects").children].forEach((each, place) => (each.ariaPressed = String(place === number)));
   const fitted = Fit.valuesFor(number);
-  if (fitted) State.set(fitted);
+  if (fitted) (syncFromFit(fitted), State.set(fitted));
   else if (Fit.exist()) unfit();
 
   /** @type {import("../page/live.js").Transport} */
