@@ -16,7 +16,9 @@ from tests.support.recordings import (
     LABELS,
     SIGNAL,
     TIME,
+    answered,
     csv,
+    during,
     events,
     public,
     ramp,
@@ -27,22 +29,6 @@ from tests.support.recordings import (
 
 EXPECTED = ramp(CUES[:, None] + np.arange(-20, 101) * 0.05)
 LIST = pd.DataFrame({"cue": CUES})
-
-
-def answered(*files, answers, **options):
-    """Each answer must be one that a question offers, or a number that it asks for."""
-    for key, value in answers:
-        with pytest.raises(AmbiguityError) as asked:
-            upload(*files, **options)
-        offered = [answer[:2] for answer in asked.value.answers]
-        assert (key, value) in offered or (asked.value.key == key and float(value) >= 0)
-        options[key] = value
-    return upload(*files, **options)
-
-
-def during(starts, seconds):
-    since = CLOCK[:, None] - np.ravel(starts) + 1e-6
-    return ((since >= 0) & (since < seconds)).any(axis=1)
 
 
 def on_and_off(heading, on, off):

@@ -3,14 +3,16 @@
 import io
 import json
 import pickle
+import struct
 
+import h5py
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from dopascope.files import AmbiguityError, holds_only_events, read
+from dopascope.files import AmbiguityError, Reading, Recipe, follow, holds_only_events, read
 from dopascope.parameters import ParameterError
 from tests.support.recordings import (
     CLOCK,
@@ -18,6 +20,7 @@ from tests.support.recordings import (
     LABELS,
     SIGNAL,
     TIME,
+    answered,
     csv,
     doric,
     events,
@@ -57,6 +60,24 @@ def test_a_square_matrix_is_asked_about(save):
 
 
 @SAVERS
+@pytest.mark.parametrize("samples", [8, TIME.size])
+def test_rows_stay_trials_with_their_labels_and_in_a_saved_recipe(save, samples):
+    arrays = {"t": TIME[:samples], "dff": SIGNAL[:, :samples]}
+    for labels in ({}, {"rewarded": np.array(LABELS["rewarded"])}):
+        file, reading = ("a", save(**arrays, **labels)), Reading(Recipe(orientation="rows"))
+        for recording in (follow(reading, file), read(file, None, reading.explicit_recipe())):
+            assert_allclose(recording.signal, arrays["dff"])
+            assert np.isfinite(recording.reward).all() == bool(labels)
+
+
+@SAVERS
+def test_a_vector_with_a_value_for_each_trial_needs_a_role(save):
+    content = save(t=TIME, dff=SIGNAL, gotJuice=np.array(LABELS["rewarded"]))
+    recording = answered(content, answers=[("outcome_column", "gotJuice")])
+    assert recording.reward.tolist() == LABELS["rewarded"]
+
+
+@SAVERS
 def test_a_session_of_vectors(save):
     recording = upload(save(time=CLOCK, dff=ramp(CLOCK), cue=CUES, reward=CUES[:2] + 2, fs=100))
     assert_allclose(recording.signal, EXPECTED, atol=1e-12)
@@ -74,6 +95,51 @@ def test_matlab_structs_and_cells():
         recording = upload(content, **options)
         assert_allclose(recording.signal, SIGNAL)
         assert recording.condition.tolist() == LABELS["condition"]
+
+
+def add_matlab_73(root, name, value):
+    """As MATLAB does: transposed, text as numbers, and each cell as a reference."""
+    if isinstance(value, list):
+        cells = (add_matlab_73(root, f"#refs#/{name}{i}", each) for i, each in enumerate(value))
+        kind, data = "cell", np.array([[cell.ref for cell in cells]], h5py.ref_dtype)
+    elif np.asarray(value).dtype.kind == "U":
+        kind, data = "char", np.array([[*map(ord, line)] for line in np.ravel(value)], "u2").T
+    else:
+        kind, data = "double", np.atleast_2d(value).T
+    root[name] = data
+    root[name].attrs["MATLAB_class"] = np.bytes_(kind)
+    return root[name]
+
+
+@pytest.mark.parametrize("text", [list, np.array], ids=["cellstr", "char matrix"])
+def test_matlab_73_cells(text):
+    with h5py.File(content := io.BytesIO(matlab_73(t=TIME)), "r+") as root:
+        add_matlab_73(root, "dff", list(SIGNAL))
+        add_matlab_73(root, "condition", text(LABELS["condition"]))
+        add_matlab_73(root, "rewarded", LABELS["rewarded"])
+    recording = upload(content.getvalue())
+    assert_allclose(recording.signal, SIGNAL)
+    assert recording.condition.tolist() == LABELS["condition"]
+    assert recording.reward.tolist() == LABELS["rewarded"]
+
+
+def test_a_matlab_table_is_refused_with_what_to_do():
+    def element(kind, body):
+        return struct.pack("<II", kind, len(body)) + body + bytes(-len(body) % 8)
+
+    def opaque(name):
+        names = b"".join(element(1, text) for text in (name, b"MCOS", b"table"))
+        return element(14, element(6, struct.pack("<II", 17, 0)) + names + matlab(x=[7, 2])[128:])
+
+    flags, size = element(6, struct.pack("<II", 2, 0)), element(5, struct.pack("<ii", 1, 1))
+    fields = element(5, struct.pack("<i", 8)) + element(1, b"labels\0\0")
+    in_a_struct = element(14, flags + size + element(1, b"s") + fields + opaque(b""))
+    with h5py.File(v73 := io.BytesIO(matlab_73(t=TIME, dff=SIGNAL, T=[7, 2])), "r+") as root:
+        root["T"].attrs.update(MATLAB_class=np.bytes_("table"), MATLAB_object_decode=3)
+    plain = matlab(t=TIME, dff=SIGNAL)
+    for content in (plain + opaque(b"T"), plain + in_a_struct, v73.getvalue()):
+        with pytest.raises(ParameterError, match=r"MATLAB file .it holds a table.*writetable"):
+            upload(content)
 
 
 def test_a_bare_array():

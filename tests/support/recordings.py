@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
-from dopascope.recordings import ReadOptions, read
+from dopascope.recordings import AmbiguityError, ReadOptions, read
 
 TIME = np.round(np.arange(-4, 12) * 0.25, 2)
 SIGNAL = np.random.default_rng(0).normal(size=(8, TIME.size)).round(3)
@@ -120,6 +120,22 @@ def upload(content, events=None, max_bytes=None, **options):
 
     second = None if events is None else as_file("events", events)
     return read(as_file("data", content), second, ReadOptions(**options), max_bytes=max_bytes)
+
+
+def answered(*files, answers, **options):
+    """Each answer must be one that a question offers, or a number that it asks for."""
+    for key, value in answers:
+        with pytest.raises(AmbiguityError) as asked:
+            upload(*files, **options)
+        offered = [answer[:2] for answer in asked.value.answers]
+        assert (key, value) in offered or (asked.value.key == key and float(value) >= 0)
+        options[key] = value
+    return upload(*files, **options)
+
+
+def during(starts, seconds):
+    since = CLOCK[:, None] - np.ravel(starts) + 1e-6
+    return ((since >= 0) & (since < seconds)).any(axis=1)
 
 
 def as_csv(recording, subject="M1", without=()):

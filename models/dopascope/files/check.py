@@ -22,10 +22,6 @@ _SOON, _ALIKE = 5.0, 0.5
 _PLAUSIBLE_DELAY = (0.05, 120)
 
 
-def _adding(reading: Reading, key: str, item: str) -> str:
-    return ",".join(filter(None, [getattr(reading.recipe, key), item]))
-
-
 def keeping(column: Column, reading: Reading) -> list[Answer]:
     groups = [[value] for value in pd.unique(column.take(slice(GLIMPSE)).labels) if value]
     if column.means(headings.LED) and column.is_numeric:
@@ -35,9 +31,7 @@ def keeping(column: Column, reading: Reading) -> list[Answer]:
         (",".join(f"{column.name}={value}" for value in group), " or ".join(group))
         for group in groups[:6]
     ]
-    return [
-        ("keep", _adding(reading, "keep", rule), f"Keep rows with {is_}") for rule, is_ in answers
-    ]
+    return [("keep", reading.adding("keep", rule), f"Keep rows with {v}") for rule, v in answers]
 
 
 def has_roles(sheet: "Sheet", columns: Iterable[Column], roles: Iterable[str]) -> None:
@@ -45,20 +39,26 @@ def has_roles(sheet: "Sheet", columns: Iterable[Column], roles: Iterable[str]) -
     reading = sheet.reading
     for column in (column for column in columns if column.varies):
         open_roles = [role for role in roles if role in LISTS or not sheet.having(role)]
-        answers = [
-            (
-                role,
-                _adding(reading, role, column.name) if role in LISTS else column.name,
-                ROLES[role],
-            )
-            for role in open_roles
-        ]
-        if column.is_categorical and sheet.can_keep:
+        answers = [(role, reading.adding(role, column.name), ROLES[role]) for role in open_roles]
+        if column.is_categorical or column.recurs:
             answers = keeping(column, reading) + answers
         values = listed(filter(None, pd.unique(column.take(slice(GLIMPSE)).labels)[:9]))
         question = f"{quoted(column.name)} varies ({values}), but has no role. What is it?"
-        ignoring = {_adding(reading, "ignore", column.name): ROLES["ignore"]}
+        ignoring = {reading.adding("ignore", column.name): ROLES["ignore"]}
         raise AmbiguityError("ignore", question, ignoring, answers)
+
+
+def cue_is_at_zero(sheet: "Sheet") -> None:
+    """Bpod and others give the cue's time within a trial, whose own start is then no cue."""
+    reading, key = sheet.reading, "clock_offset" if sheet.having("event_time_column") else "zero"
+    for column in sheet.free(f"{headings.CUE} (onset|times?)"):
+        if getattr(reading.recipe, key) is None and column.known.any() and not column.varies:
+            question = (
+                f"{quoted(column.name)} puts the cue at {column.known[0]:g} in each trial. How "
+                "many seconds after time 0 does it come? Any reward delay counts from the cue."
+            )
+            ignoring = ("ignore", reading.adding("ignore", column.name), "Ignore that column")
+            raise AmbiguityError(key, question, (), [ignoring])
 
 
 def is_signal(column: Column, time: Floats | None, reading: Reading) -> None:
@@ -88,12 +88,9 @@ def are_samples(columns: list[Column], reading: Reading) -> None:
 
 
 def _not_a_sample(column: Column, what: str, reading: Reading) -> AmbiguityError:
-    return AmbiguityError(
-        "ignore",
-        f"{quoted(column.name)} {what}. Is it part of the signal?",
-        {_adding(reading, "ignore", column.name): "No, ignore it"},
-        [("signal", column.name, "Yes")],
-    )
+    question = f"{quoted(column.name)} {what}. Is it part of the signal?"
+    no = {reading.adding("ignore", column.name): "No, ignore it"}
+    return AmbiguityError("ignore", question, no, [("signal", column.name, "Yes")])
 
 
 def period_of(values: Floats) -> int:
@@ -163,15 +160,20 @@ def rows_are_whole(table: Table) -> None:
 
 def trials_are_apart(onsets: Floats, reading: Reading) -> None:
     """Both ends of an event, or each pulse of a train, can pass for trials."""
-    gaps = np.sort(np.diff(onsets))
-    if reading.recipe.least_gap is not None or not gaps.size:
+    steps = np.diff(onsets)
+    if reading.recipe.least_gap is not None or not steps.size:
         return
+    gaps, soon = np.sort(steps), min(3, reading.recipe.window_end or 3)
+    # The widest jump between the sorted gaps parts those within a trial from those between.
+    jump = int(np.diff(np.log(gaps + 0.1), append=-np.inf).argmax())
+    within, between = gaps[jump], gaps[min(jump + 1, gaps.size - 1)]
+    bounces = within < soon < between and between > 4 * within
     close = gaps[: int(0.45 * gaps.size) + 1]
-    is_regular = close[-1] < _SOON and np.ptp(close) < 0.1 * close[-1] and gaps[-1] > 2 * close[-1]
-    if gaps[0] == 0 or close[-1] < min(3, reading.recipe.window_end or 3) or is_regular:
-        # The widest jump between the sorted gaps parts those within a trial from those between.
-        jumps = np.diff(np.log(gaps + 0.1))
-        within = gaps[jumps.argmax() if jumps.size else 0]
+    is_train = close[-1] < _SOON and np.ptp(close) < 0.1 * close[-1] and gaps[-1] > 2 * close[-1]
+    lasts, rests = steps[::2], steps[1::2]
+    is_paired = rests.size > 1 and np.ptp(lasts) < 0.02 * lasts[0] and min(rests) > 1.6 * lasts[0]
+    if gaps[0] == 0 or close[-1] < soon or bounces or is_train or is_paired:
+        within = lasts.max() if is_paired else within
         least = float(f"{1.5 * within + 0.01:.2g}")
         how = f"within {within:.3g} s of" if within else "at the same time as"
         raise AmbiguityError(
@@ -183,6 +185,16 @@ def trials_are_apart(onsets: Floats, reading: Reading) -> None:
                 "0": "Every one is a trial",
             },
         )
+
+
+def names_whole_trials(names: pd.DataFrame, time: Floats, sheet: "Sheet") -> None:
+    """In a long table, a column such as `cue` may mark samples, and would cut each trial up."""
+    for name in (c.name for r in ("condition_column", "phase_column") for c in sheet.having(r)):
+        others = names.drop(columns=name)
+        splits = len(others.drop_duplicates()) < len(names.drop_duplicates())
+        if splits and not others.assign(**{" time": time}).duplicated().any():
+            question = f"{quoted(name)} changes within a trial. Does it mark moments in the trial?"
+            raise AmbiguityError(sheet.roles[name], question, {"none": "Yes, ignore it"})
 
 
 def clocks_agree(
@@ -246,9 +258,8 @@ def rewards_agree(stated: Floats, delivered: Floats, reading: Reading) -> None:
     if differ.any() and reading.recipe.reward_from == "auto":
         raise reading.ask(
             "reward_from",
-            f"The outcome column has {counted((stated > 0).sum(), 'reward')} and the reward event "
-            f"{np.sum(delivered > 0):,}; they disagree in {counted(differ.sum(), 'trial')}. "
-            "Which is right?",
+            f"The reward event and the trials' labels disagree in {differ.sum():,} of "
+            f"{counted(differ.size, 'trial')}. Which is right?",
         )
 
 

@@ -5,8 +5,8 @@ import re
 SECONDS_PER = {"s": 1.0, "ms": 1e-3, "min": 60.0}
 _UNITS = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], "s"),
-    **dict.fromkeys(["ms", "msec", "millisecond", "milliseconds"], "ms"),
-    **dict.fromkeys(["min", "minutes"], "min"),
+    **dict.fromkeys(["ms", "msec", "msecs", "millis", "millisecond", "milliseconds"], "ms"),
+    **dict.fromkeys(["min", "mins", "minute", "minutes"], "min"),
 }
 
 _ID = "( ?(id|name|number|num|no|nr|index|idx|label|code))?"
@@ -42,8 +42,11 @@ REWARD = f"(?!{NO_REWARD}).*\\b(rewards?|us|solenoid|juice|water|sucrose|pellet)
 # Neurophotometrics keeps the LED in the three lowest bits of this column.
 LED = "led state|flags"
 STATISTIC = "mean|average|avg|median|sem|err|std|stdev|stderr|total|sum"
-SUMMARY = f".*\\b({STATISTIC}|error|sd|se|ci|min|max|n|count|variance)\\b.*|bin \\d+ \\d+.*"
+SURE_SUMMARY = f".*\\b({STATISTIC})\\b.*|bin \\d+ \\d+.*"
+SUMMARY = f"{SURE_SUMMARY}|.*\\b(error|sd|se|ci|min|max|n|count|variance)\\b.*"
 DFF = ".*(d ?f ?f|d ?f over f|delta ?f|δ ?f).*"
+CONTROL = ".*(iso|405|410|415|control|reference).*"
+OMISSION = ".*\\b(omit\\w*|omission|unrewarded|withheld|catch)\\b.*"
 
 
 def _words(heading: str) -> list[str]:

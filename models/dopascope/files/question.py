@@ -28,8 +28,7 @@ class AmbiguityError(ParameterError):
         self.question = question
         self.candidates = dict(list(labels.items())[:_MOST_CANDIDATES])
         self.answers = [(key, *each) for each in self.candidates.items()] + others
-        choices = [_offer(repr(value[:200]), value, label) for _, value, label in self.answers]
-        choices = choices[: len(self.candidates)]
+        choices = [_offer(repr(v[:200]), v, label) for v, label in self.candidates.items()]
         if len(labels) > len(choices):
             choices.append(f"{len(labels) - len(choices):,} more")
         advice = f"Set {key} to one of: {', '.join(choices)}." if choices else f"Set {key}."

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from dopascope.files.question import AmbiguityError
-from dopascope.files.recipe import Recipe, choices
+from dopascope.files.recipe import LISTS, Recipe, choices
 from dopascope.files.text import find, quoted, several
 from dopascope.parameters import ParameterError
 
@@ -68,6 +68,11 @@ class Reading:
     def ask(self, key: str, question: str) -> AmbiguityError:
         """A question that any of the option's own choices answers."""
         return AmbiguityError(key, question, choices(key))
+
+    def adding(self, key: str, item: str) -> str:
+        """The value that gives an option this item, beside any that it lists."""
+        listed = getattr(self.recipe, key) if key in (*LISTS, "keep") else ""
+        return f"{listed},{item}" if listed else item
 
     def named(self, key: str, names: Sequence[str]) -> list[str]:
         """Those of `names` that an option lists. It may list no others."""

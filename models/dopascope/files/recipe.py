@@ -164,8 +164,8 @@ class Recipe(ParameterSet):
     )
     reward_from: Literal["auto", "column", "event"] = _choice(
         "Reward according to",
-        "Which to believe where the outcome column and the reward event disagree.",
-        column="The outcome column",
+        "Which to believe where the trials' labels and the reward event disagree.",
+        column="The trials' labels",
         event="The reward event",
     )
     rewarded: str = _name(
@@ -175,7 +175,7 @@ class Recipe(ParameterSet):
         "Reward at", "s", "When reward is due, if the file does not say. 0 means no cue.", 0, 3600
     )
     unrewarded_code: str = _name(
-        "Code for no reward", "The outcome, such as -1, that means no reward, or none."
+        "Code for no reward", "The outcomes, such as -1 or 2,3, that mean no reward, or none."
     )
     empty_outcome: Literal["auto", "unrewarded", "unknown"] = _choice(
         "Empty outcome",
@@ -220,6 +220,18 @@ class Recipe(ParameterSet):
         if not turn or turn[1] > turn[2]:
             raise ParameterError("turn", f"should be like 1/2 or 3/3, got {self.turn!r}")
         return self
+
+    @property
+    def kept_turn(self) -> slice:
+        turn, period = map(int, (self.turn or "1/1").split("/"))
+        return slice(turn - 1, None, period)
+
+    @property
+    def named_events(self) -> str:
+        return f"{self.event},{self.reward_event},{self.after}"
+
+    def time_unit_or(self, stated: str | None) -> str | None:
+        return stated if self.time_unit == "auto" else self.time_unit
 
     def to_toml(self) -> str:
         given = {"version": VERSION, **self.model_dump(exclude_defaults=True)}

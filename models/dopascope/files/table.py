@@ -1,7 +1,7 @@
 """What every format is loaded into: named columns of equal length."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dopascope.arrays import Bools, Floats, Ints
-from dopascope.files.headings import means
+from dopascope.files.headings import CONTROL, DFF, means
 from dopascope.files.reading import File
 from dopascope.files.text import quoted
 from dopascope.parameters import ParameterError
@@ -50,6 +50,10 @@ class Column:
         spelled = np.array([*(f"{number:.15g}" for number in distinct), ""], object)[codes]
         return spelled if self.words is None else np.where(self.words == "", spelled, self.words)
 
+    def label(self, row: int | np.integer[Any]) -> str:
+        """One cell as text, without spelling out the rest."""
+        return str(self.take(slice(row, row + 1)).labels[0])
+
     @cached_property
     def worded(self) -> Bools:
         """Which cells hold a word and no number."""
@@ -87,6 +91,12 @@ class Column:
             return False
         return len(pd.unique(self.known)) <= min(_MOST_CATEGORIES, self.numbers.size - 1)
 
+    @cached_property
+    def recurs(self) -> bool:
+        """Whole numbers that come again and again, as the numbers of many neurons do."""
+        first = self.known[:GLIMPSE]
+        return not (self.rises or (first % 1).any()) and 5 * np.unique(first).size <= first.size
+
     def follows(self, others: list["Column"]) -> bool:
         """Whether it says nothing that they do not, like a mouse's sex beside its name."""
         keys = [other.labels for other in others]
@@ -102,6 +112,16 @@ class Column:
     def rises(self) -> bool:
         known = self.known
         return known.size > 1 and known[-1] > known[0] and bool((known[1:] >= known[:-1]).all())
+
+
+def meaning(columns: Iterable[Column], pattern: str) -> list[Column]:
+    return [column for column in columns if column.means(pattern)]
+
+
+def likely_signals(channels: list[Column]) -> list[Column]:
+    """Those named dF/F, unless only a control channel is."""
+    named = meaning(channels, DFF)
+    return channels if named == meaning(named, CONTROL) else named
 
 
 def is_even(values: Floats, within: float = 0.25) -> bool:
@@ -142,7 +162,7 @@ class Table:
         return column.numbers
 
     def error_at(self, row: int, column: Column, rule: str) -> ParameterError:
-        cell = quoted(column.take(slice(row, row + 1)).labels[0])
+        cell = quoted(column.label(row))
         return self.file.error(f"has {cell} in row {self.rows[row]}, column {column.place}, {rule}")
 
 

@@ -31,7 +31,8 @@ _REFUSED = [
     ),
 ]
 _FORMATS: list[tuple[bytes, str, Loader]] = [
-    (rb"MATLAB 7\.3|\x89HDF|(?s:.{512}\x89HDF)", "HDF5 or NWB file", hdf5.load),
+    (rb"MATLAB 7\.3", "MATLAB file", hdf5.load),
+    (rb"\x89HDF|(?s:.{512}\x89HDF)", "HDF5 or NWB file", hdf5.load),
     (rb"MATLAB 5", "MATLAB file", arrays.load_matlab),
     (rb"\x93NUMPY", "NumPy file of plain arrays", arrays.load_numpy),
     (rb'(?s)..\{.*"volts_per_division"', "pyPhotometry file", arrays.load_ppd),
@@ -61,7 +62,7 @@ def load(file: File, reading: Reading) -> list[Table]:
     except (ParameterError, MemoryError):
         raise
     except Exception as error:  # A damaged file fails in any of a dozen ways.
-        cause = str(error).split("C error: ")[-1].strip()[:150] or type(error).__name__
+        cause = str(error).split("C error: ")[-1].strip()[:200] or type(error).__name__
         raise file.error(f"is not a readable {kind} ({cause}).") from None
     if not tables:
         raise file.error("holds no numbers. Times should be seconds, not hours:minutes:seconds.")

@@ -16,6 +16,17 @@ from dopascope.files.table import Column, Table, is_even
 from dopascope.files.text import listed, quoted, tidy
 
 Arrays = Mapping[str, NDArray[Any]]
+_OBJECTS = (
+    "it holds a {}, which only MATLAB reads. Save a table with writetable or table2struct, and "
+    "text with cellstr"
+)
+
+
+def matlab_object(kind: bytes) -> float:
+    """Objects are stored in an undocumented form. Those that hold data are not passed over."""
+    if kind in (b"table", b"timetable", b"categorical"):
+        raise ValueError(_OBJECTS.format(kind.decode()))
+    return np.nan
 
 
 def load_matlab(file: File, reading: Reading) -> list[Table]:
@@ -23,7 +34,10 @@ def load_matlab(file: File, reading: Reading) -> list[Table]:
 
     stream: Any
     with file.open() as stream:
-        shapes: list[Any] = [shape for _, shape, _ in whosmat(stream)]
+        try:
+            shapes: list[Any] = [shape for _, shape, _ in whosmat(stream)]
+        except TypeError:  # An object has no shape, and SciPy does not say its class.
+            raise ValueError(_OBJECTS.format("table, string or other object")) from None
         reading.require_room(file, 4 * sum(map(math.prod, shapes)))
         variables = loadmat(stream, simplify_cells=True)
     named = {name: value for name, value in variables.items() if not name.startswith("__")}
@@ -62,7 +76,9 @@ def flat(path: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
     if isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
         value = {key: [each[key] for each in value] for key in value[0]}
     if isinstance(value, np.ndarray) and value.dtype.names:
-        value = {key: value[key] for key in value.dtype.names}
+        is_object = value.dtype.names == ("s0", "s1", "s2", "arr")  # As SciPy loads it.
+        fields = {key: value[key] for key in value.dtype.names}
+        value = matlab_object(value["s2"].item()) if is_object else fields
     if isinstance(value, dict):
         for key, each in value.items():
             yield from flat(f"{path}/{key}".strip("/"), each)
@@ -115,8 +131,8 @@ def tables_of(arrays: Arrays, file: File, reading: Reading) -> list[Table]:
             reading.require_cells(file, *sorted(matrix.shape, reverse=True))
             sides = [(name.rpartition("/")[0], length) for length in matrix.shape]
             down, across = (vectors.get(side, {}) for side in sides)
-            columns, used = _lined_up(name, matrix, down, across, reading)
-            tables.append(table_of(file, name, columns))
+            table, used = _lined_up(file, name, matrix, down, across, reading)
+            tables.append(table)
             joined |= used
     for (group, _), columns in vectors.items():
         # A trace can share its clock with a matrix of other channels.
@@ -133,25 +149,27 @@ def _is_clock(name: str, values: NDArray[Any]) -> bool:
 
 
 def _lined_up(
-    name: str, matrix: NDArray[Any], down: Arrays, across: Arrays, reading: Reading
-) -> tuple[Arrays, set[str]]:
+    file: File, name: str, matrix: NDArray[Any], down: Arrays, across: Arrays, reading: Reading
+) -> tuple[Table, set[str]]:
     """A matrix's columns beside the vectors that fit it, and the names of those vectors."""
     clocks = [(k, v) for k, v in {**down, **across}.items() if _is_clock(k, v)]
     # The axis of a trial has negative times, or is the longer one.
     clock, time = max(clocks, key=lambda c: (c[1][0] < 0, c[1].size), default=("", np.zeros(1)))
     turn = clock in across if clock else bool(across and not down)
+    orientation = reading.recipe.orientation
     if clock and matrix.shape[0] == matrix.shape[1]:
-        if reading.recipe.orientation == "auto":
+        if orientation == "auto":
             raise reading.ask("orientation", f"{quoted(name)} is square. What is a trial?")
-        turn, across = reading.recipe.orientation == "rows", {}
-        reading.recipe = reading.recipe.replace(orientation="auto")
+        matrix, turn = matrix.T if orientation == "rows" else matrix, False
+        down, across = {clock: time}, {k: v for k, v in across.items() if k != clock}
     if not (down or across) and matrix.shape[0] < matrix.shape[1]:
         turn = any(_is_clock("time", row) for row in matrix[:2])
     if turn:
         matrix, down, across = matrix.T, across or down, down if across else {}
-    if clock and any(headings.means(headings.LABEL, key.split("/")[-1]) for key in across):
+    labelled = any(time[0] < 0 or headings.means(headings.LABEL, k.split("/")[-1]) for k in across)
+    if clock and (labelled or orientation == "rows"):
         unit = headings.unit_of(clock) or ""
         samples = {f"t={t:.7g}{unit}": row for t, row in zip(time, matrix, strict=True)}
-        return {**across, **samples}, {clock, *across}
+        return table_of(file, name, {**across, **samples}, in_rows=True), {clock, *across}
     numbered = {f"{name} column {i}".strip(): values for i, values in enumerate(matrix.T, 1)}
-    return {**down, **numbered}, set(down)
+    return table_of(file, name, {**down, **numbered}), set(down)

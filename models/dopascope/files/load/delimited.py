@@ -52,6 +52,8 @@ def _load(file: File, reading: Reading) -> list[Table]:
     head = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
     width = max(map(len, head))
     above, start = find_header(head[: max(20, 20_000 // width)], file, reading)
+    if above and _has_row_names(head[start - 1], head[start:], lines[start : start + 1]):
+        above[-1] = ["", *above[-1][:-1]]
     decimal = decimal_of((cell for row in head[start:] for cell in row[:200]), recipe.decimal)
     decimal = "comma" if decimal == "auto" and delimiter == ";" else decimal
     # Mouse 1.10 is not mouse 1.1.
@@ -83,6 +85,13 @@ def _load(file: File, reading: Reading) -> list[Table]:
     return [
         replace(t, cells=cells) for t in tabulate(file, "", above, body, start, decimal, reading)
     ]
+
+
+def _has_row_names(header: list[str], rows: list[list[str]], first: list[str]) -> bool:
+    """R's write.table puts each row's name before its cells, with no heading above it."""
+    names = [row[0] for row in rows if len(row) == len(header) + 1 and row[-1]]
+    are_named = len(set(names)) == len(rows) > 1
+    return are_named and (names[0] == "1" or first[0].startswith('"'))
 
 
 def _delimiter(sample: list[str], reading: Reading) -> str:

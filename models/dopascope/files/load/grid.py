@@ -62,12 +62,8 @@ def _header_end(grid: Grid) -> int:
         return sum(means(pattern, grid[row][i]) for i in np.flatnonzero(word[row])[:50])
 
     if first < len(grid):
-        times = np.array(
-            [
-                to_number(grid[first][i], "comma" if "," in grid[first][i] else "point")
-                for i in np.flatnonzero(number[first])
-            ]
-        )
+        cells = [grid[first][i] for i in np.flatnonzero(number[first])]
+        times = np.array([to_number(cell, "comma" if "," in cell else "point") for cell in cells])
         below = rows[rows > first]
         is_axis = times.size >= 4 and is_even(times, 0.1) and (np.diff(times) > 0).all()
         has_index = below.size > 0 and not grid[first][0] and all(grid[i][0] for i in below[:5])
@@ -108,11 +104,8 @@ def tabulate(
         for i, (_, cells) in enumerate(body.items())
     ]
     # An empty column still marks a sample's place, or says that no reward came.
-    columns = [
-        c
-        for c in columns
-        if c.filled.any() or re.search(r"\d", titles[c.place - 1]) or c.means(headings.REWARD)
-    ]
+    counts = [re.search(r"\d", title) or means(headings.REWARD, title) for title in titles]
+    columns = [column for column in columns if column.filled.any() or counts[column.place - 1]]
     if not any(column.known.size for column in columns):
         return []
     table = Table(file, name, columns, np.arange(len(body)) + start + 1, above)
@@ -127,19 +120,13 @@ def _without_clutter(table: Table, reading: Reading) -> Table:
         for column in table.columns[:_LABEL_COLUMNS]:
             title = table.above[-1][column.place - 1]
             same = column.numbers == to_number(title, "point") if title else ~column.filled
-            repeats &= same | (
-                column.words == title if title and column.words is not None else False
-            )
+            repeats &= same | (column.words == title if title else False)
         keep &= ~repeats
     summary = _rows_saying(headings.STATISTIC, worded, keep.size)
     # SD could be a mouse, unless it stands among the summaries at the foot.
     vague = _rows_saying("sd|se|n|min|max|count", worded * bool(summary.any()), keep.size)
     for row in np.flatnonzero(keep)[::-1] if worded else []:
-        cells = [
-            column.take(slice(row, row + 1)).labels[0]
-            for column in table.columns
-            if column.filled[row]
-        ]
+        cells = [column.label(row) for column in table.columns if column.filled[row]]
         is_remark = len(cells) == 1 and not re.match(r"\W*\d", cells[0])
         if not (is_remark or summary[row] or vague[row]):
             break

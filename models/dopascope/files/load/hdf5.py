@@ -42,13 +42,15 @@ def _matlab(item: Any, root: h5py.File, depth: int = 0) -> Any:
     """MATLAB stores arrays transposed, text as numbers, and cells as references."""
     if not isinstance(item, h5py.Dataset) or "MATLAB_empty" in item.attrs or depth > 1:
         return np.nan
-    if "MATLAB_object_decode" in item.attrs:  # Tables and strings, in an undocumented form.
-        return np.zeros((2, 2, 2))
-    values = np.squeeze(item[()].T)
+    if "MATLAB_object_decode" in item.attrs:
+        return arrays.matlab_object(item.attrs["MATLAB_class"])
     if item.attrs.get("MATLAB_class") == b"char":
-        return "".join(map(chr, values.ravel()))
+        lines = ["".join(map(chr, line)) for line in item[()].T]
+        return lines if len(lines) > 1 else lines[0]
+    values = np.squeeze(item[()].T)
     if h5py.check_ref_dtype(item.dtype):
-        return [_matlab(root[cell], root, depth + 1) for cell in values.ravel()]
+        cells = [_matlab(root[cell], root, depth + 1) for cell in values.ravel()]
+        return np.fromiter(cells, object).reshape(values.shape or 1)
     return values if values.ndim else values.item()
 
 

@@ -135,9 +135,7 @@ def _events(group: Any, groups: list[Any], file: File, reading: Reading) -> Iter
             facts["meanings"] = dict(zip(codes, map(_text, key["event_description"]), strict=True))
     elif _marks_events(group):
         arrays, roles, values = {name: _times(group)}, {name: _TIMES}, f"{name}/data"
-        if (
-            kind == "IntervalSeries"
-        ):  # A positive code starts an interval, and its negative ends it.
+        if kind == "IntervalSeries":  # A positive code starts one, and its negative ends it.
             starts = group["data"][:] > 0
             arrays = {name: arrays[name][starts], f"{name}/kind": group["data"][:][starts]}
         elif "data" in group and (
@@ -160,24 +158,17 @@ def _rows(group: Any, name: str, file: File, reading: Reading) -> Iterator[Table
     """A table of intervals or events. By NWB's convention, …_time columns hold session times."""
     keys = [_text(key) for key in group.attrs["colnames"]]
     prefix = "" if name == "trials" else f"{name}/"
-    plain = [
-        k
-        for k in keys
-        if f"{k}_index" not in group and group[k].ndim == 1 and not group[k].dtype.names
-    ]
+    plain = [key for key in keys if f"{key}_index" not in group]
+    plain = [key for key in plain if group[key].ndim == 1 and not group[key].dtype.names]
     lists = [key for key in keys if key not in plain and key.endswith(("_time", "_times"))]
     if unread := [prefix + key for key in keys if key not in plain + lists]:
         reading.note(f"Not read, having several values in a row: {listed(unread)}.")
-    roles = {
-        key: _TIMES for key in plain if key.endswith(("_time", "_times")) or key == "timestamp"
-    }
+    roles = {key: _TIMES for key in keys if key.endswith(("_time", "_times")) or key == "timestamp"}
     roles |= {"stop_time": "ignore", "duration": "ignore", "annotation": "event_column"}
     for part in (plain, *([key] for key in lists)):
         arrays = {prefix + key: group[key][:] for key in part}
-        named = {prefix + key: _TIMES if key in lists else roles.get(key, "") for key in part}
+        named = {prefix + key: roles.get(key, "") for key in part}
         table = table_of(file, name, arrays, named, unit="s")
         # Two tables can both have a start_time.
-        yield replace(
-            table,
-            columns=[replace(c, heading=c.name) if c.role == _TIMES else c for c in table.columns],
-        )
+        columns = [replace(c, heading=c.name) if c.role == _TIMES else c for c in table.columns]
+        yield replace(table, columns=columns)

@@ -35,6 +35,8 @@ def to_recording(file: File, log: File | None, reading: Reading) -> Recording:
         recording = cutting.cut(stream, found, reading)
     else:
         recording = trials.read(shape, sheet)
+        if log and recording.trials == 1:
+            raise file.error("holds a trace along a row. Save its times and signal as columns.")
         if log:
             reading.note("The file is already cut into trials, so the event times were not used.")
     if unused := [t.name for t in others if all(s.whole is not t for s in reading.sheets)]:
@@ -100,7 +102,7 @@ def _described(recording: Recording, reading: Reading) -> Recording:
     time, subjects = recording.time, recording.subjects
     sentences = [
         f"{counted(recording.trials, 'trial')} of {time.size:,} samples, from {time[0]:g} to "
-        f"{time[-1]:g} s, in {recording.units}.",
+        f"{time[-1]:g} s, in {recording.units.removesuffix('.')}.",
         f"{counted(len(subjects), 'subject')}: {listed(subjects)}."
         if subjects != ["all"]
         else "All trials are taken as one animal's.",
@@ -111,10 +113,6 @@ def _described(recording: Recording, reading: Reading) -> Recording:
         sentences.append(f"{np.sum(recording.reward > 0):,} rewarded.")
     if empty := np.isnan(recording.signal).all(axis=1).sum():
         sentences.append(f"Not recorded: {counted(empty, 'trial')}.")
-    for sheet in reading.sheets:
-        sentences += [
-            f"Not used: {listed(c.name for c in unused)}."
-            for unused in [sheet.having("ignore") + sheet.free()]
-            if unused
-        ]
+    if unused := [c.name for s in reading.sheets for c in s.having("ignore") + s.free()]:
+        sentences.append(f"Not used: {listed(unused)}.")
     return replace(recording, understood=tuple(dict.fromkeys(sentences + reading.notes)))

@@ -64,7 +64,12 @@ def settle_roles(used: list[Event], rewarding: list[Event]) -> None:
     """Only the rows of events that are used can raise a question."""
     for sheet in dict.fromkeys(event.sheet for event in used if event.sheet):
         if sheet.has_row_per_event and any(event.sheet is sheet for event in rewarding):
-            sheet.propose("outcome_column", [c for c in sheet.free(headings.SIZE) if c.is_numeric])
+            # A "value" that varies on a cue's rows too is no size: it may mean on and off.
+            cues = [event.rows for event in used if event.sheet is sheet and event not in rewarding]
+            sizes = [c for c in sheet.free(headings.SIZE) if c.is_numeric]
+            sheet.propose(
+                "outcome_column", [c for c in sizes if not any(c.take(r).varies for r in cues)]
+            )
         if (names := sheet.one("event_column")) is None:
             labels.settle(sheet)
             continue

@@ -76,7 +76,7 @@ def cut(stream: Stream, events: list[Event], reading: Reading) -> Recording:
 def _only(key: str, found: Labels, reading: Reading) -> str:
     """The subject or the session, of which a continuous recording has one."""
     role, main = f"{key}_column", reading.sheets[0]
-    stated = [column.labels[0] for column in main.having(role)]
+    stated = [column.label(0) for column in main.having(role)]
     names = np.unique(found.get(key, stated or [main.table.facts.get(key) or UNLABELLED]))
     if names.size > 1:
         columns = [column for sheet in reading.sheets for column in sheet.having(role)]

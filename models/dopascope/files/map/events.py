@@ -15,7 +15,7 @@ from dopascope.files.map.streams import Stream
 from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
 from dopascope.files.recipe import choices
-from dopascope.files.table import Column, Table, is_even
+from dopascope.files.table import Column, Table, is_even, meaning
 from dopascope.files.text import counted, quoted, several
 
 _TIMES = "event_time_column"
@@ -24,6 +24,7 @@ _TIMED = f"{headings.TIME}|{headings.CUE}|onsets?"
 _NO_TIMES = (
     f"{headings.EVENT}|{headings.SIZE}|{headings.NAMING}|trial|rewarded|.*(delay|latency| id)"
 )
+_AFTER_A_CUE = f"{headings.LABEL}|{headings.REWARD}"
 _MOST_KINDS = 2000
 # Frame numbers, read as milliseconds, fall inside the recording too, but crowd at its start.
 _LEAST_COVERED = 0.25
@@ -92,8 +93,7 @@ def _listed(table: Table, reading: Reading) -> list[Event]:
 
 def _propose_times(sheet: Sheet) -> None:
     """Columns of session times rise with one another, and never repeat."""
-    recipe = sheet.reading.recipe
-    wanted = several(f"{recipe.event},{recipe.reward_event},{recipe.after}", sheet.table.names)
+    wanted = several(sheet.reading.recipe.named_events, sheet.table.names)
     asked_for = [c for c in sheet.free() if c.name in wanted and c.is_numeric]
     sheet.give("ignore", [c for c in sheet.free(headings.EVENT_END) if c not in asked_for])
     if sheet.having(_TIMES):
@@ -101,19 +101,12 @@ def _propose_times(sheet: Sheet) -> None:
         return
     free = [column for column in sheet.free() if not column.means(_NO_TIMES)]
     # A time that is no number, such as 0:05, is an error rather than a label.
-    botched = [
-        c for c in free if c.means(_TIMED) and re.match(r"\d+[: ]", c.labels[c.filled.argmax()])
-    ]
-    numeric = [c for c in free if c.is_numeric and not c.is_counter] or [
-        c for c in free if c.is_numeric
-    ]
+    botched = [c for c in meaning(free, _TIMED) if re.match(r"\d+[: ]", c.label(c.filled.argmax()))]
+    numeric = [column for column in free if column.is_numeric]
+    numeric = [column for column in numeric if not column.is_counter] or numeric
     if not numeric + botched:
         raise AmbiguityError(_TIMES, _WHICH, sheet.table.names)
-    never = [
-        c
-        for c in free
-        if c.means(headings.REWARD) and not c.worded.any() and not (c.known > 0).any()
-    ]
+    never = [c for c in meaning(free, headings.REWARD) if not (c.worded.any() or any(c.known > 0))]
     numeric = [column for column in numeric if column not in never]
     sheet.give(_TIMES, asked_for + botched + never * (not sheet.free(headings.EVENT)))
     if not numeric:
@@ -125,11 +118,9 @@ def _propose_times(sheet: Sheet) -> None:
     for column in numeric:
         runs = [values[values > 0] for values in (column.numbers, column.numbers[by_lead])]
         # Amounts and delays can rise too, but stay small.
-        least = first if runs[0].size == 1 or column.means(headings.LABEL) else 1
-        rises = any((np.diff(run) > 0).all() for run in runs) and runs[0].max(initial=0) > max(
-            least, 1
-        )
-        if column is lead or rises:
+        least = first if runs[0].size == 1 or column.means(_AFTER_A_CUE) else 1
+        rises = any((np.diff(run) > 0).all() for run in runs)
+        if column is lead or (rises and runs[0].max(initial=0) > max(least, 1)):
             sheet.give(_TIMES, [column])
 
 
@@ -184,14 +175,8 @@ def _by_name(names: Column, times: Floats, sheet: Sheet) -> list[Event]:
         raise AmbiguityError("event_column", question, [*sheet.table.names, "none"])
     meanings = sheet.table.facts.get("meanings", {})
     events = [
-        Event(
-            str(name)[:100],
-            times[at := group.to_numpy()],
-            sheet,
-            at,
-            meaning=meanings.get(name, "")[:100],
-        )
-        for name, group in groups
+        Event(name[:100], times[at], sheet, at, meaning=meanings.get(name, "")[:100])
+        for name, at in ((str(name), group.to_numpy()) for name, group in groups)
     ]
     return sorted(events, key=lambda e: (len(e.name), e.name)) if names.is_numeric else events
 
@@ -203,9 +188,7 @@ def _pulses(column: Column, time: Floats, sheet: Sheet) -> Event:
     values, time = values[known][order], time[known][order]
     threshold = recipe.threshold
     if threshold is None:
-        threshold = (
-            (values.min(initial=np.inf) + values.max(initial=-np.inf)) / 2 if values.size else 0
-        )
+        threshold = (values.min() + values.max()) / 2 if values.size else 0
     high = values > threshold
     if recipe.edge == "auto" and high.sum() > high.size / 2:
         question = f"{quoted(column.name)} is high most of the time. Which edge marks an event?"
@@ -242,12 +225,16 @@ def _unit(stated: str, times: Floats, stream: Stream, reading: Reading) -> str:
     if stated not in ("", "ms") or not times.size:
         return stated or "s"
     first, last = stream.time[0] - _MARGIN_SECONDS, stream.time[-1] + _MARGIN_SECONDS
-    counts = stream.unit == "samples" and reading.recipe.rate != 1000 and not (times % 1).any()
+    # Near 1 kHz, as at TDT's 1017 Hz, sample numbers pass for milliseconds.
+    rate = 0 if stream.values is None else 1 / layout.step_of(stream.time)
+    counts = stream.unit == "samples" or (rate > 1000 * _LEAST_COVERED and not stated)
+    counts &= abs((reading.recipe.rate or rate) - 1000) > 0.001 and not (times % 1).any()
     readings = {
         u: _seconds(times, u, stream, reading) for u in ("s", "ms", "samples")[: 2 + counts]
     }
     inside = [u for u, t in readings.items() if np.mean((t >= first) & (t <= last)) >= 0.5]
-    fitting = [u for u in inside if np.ptp(readings[u]) > _LEAST_COVERED * (last - first)]
+    spans = {u: np.ptp(readings[u][np.isfinite(readings[u])]) for u in inside}
+    fitting = [u for u in inside if spans[u] > _LEAST_COVERED * (last - first)]
     if stated and fitting == ["s"]:
         reading.note(
             "The file says that event times are in milliseconds, but then all of them would fall "

@@ -22,7 +22,7 @@ ROLES = [*headings.LABELS, "extra", "ignore"]
 BLANK = "(blank)"
 _LONGEST_LABEL = 100
 # Outcomes that may be codes, unless their heading speaks of an amount.
-_CODES, _CODED = (-1, 1, 2), f"(?!{headings.SIZE}$|reward$).*"
+_CODES, _CODED = (-1, 1, 2, 3, 4), f"(?!{headings.SIZE}$|reward$).*"
 _REWARDED = "y|yes|rewarded|reward|delivered|hit"
 _UNREWARDED = "n|no|none|nothing|(un|no|non|not) ?reward(ed)?|omit|omitted|omission|miss"
 
@@ -42,19 +42,16 @@ def settle(sheet: Sheet) -> None:
     """Give every column of a table of trials a role, or ask for one."""
     propose(sheet)
     sheet.ignore_indices()
+    check.cue_is_at_zero(sheet)
     subject, condition = sheet.having("subject_column"), sheet.having("condition_column")
     session = subject and subject + sheet.having("session_column")
     for column in sheet.free():
         is_name = not column.is_numeric and len(set(column.labels)) == column.labels.size
         if not column.varies or column.is_counter or is_name:
             sheet.give("ignore", [column])
-        elif (
-            not _may_group(column)
-            or column.means(headings.SUMMARY)
-            or column.follows(session)
-            or column.follows(condition)
-        ):
+        elif not _may_group(column) or any(map(column.follows, (session, condition))):
             sheet.give("extra", [column])
+    sheet.give("extra", sheet.free(headings.SUMMARY))
     may_name = ["event_column"] * sheet.has_row_per_event
     check.has_roles(sheet, sheet.free(), may_name + ROLES[:-1])
 
@@ -124,11 +121,13 @@ def rewards(sheet: Sheet, column: Column) -> Floats:
 def _outcomes(amounts: Floats, column: Column, reading: Reading) -> Floats:
     codes, code = np.unique(amounts[np.isfinite(amounts)]), reading.recipe.unrewarded_code
     if code not in ("", "none"):
-        reading.choose("unrewarded_code", [f"{each:g}" for each in (*codes, *_CODES)], [], "")
-        amounts = np.where(np.isnan(amounts), np.nan, amounts != float(code))
-    elif not code and codes.size == 2 and np.isin(codes, _CODES).all() and column.means(_CODED):
+        chosen = reading.named(
+            "unrewarded_code", [f"{each:g}" for each in np.union1d(codes, _CODES)]
+        )
+        amounts = np.where(np.isnan(amounts), np.nan, ~np.isin(amounts, [*map(float, chosen)]))
+    elif not code and codes.size > 1 and np.isin(codes, _CODES).all() and column.means(_CODED):
         answers = {f"{each:g}": f"{each:g} means no reward" for each in codes}
-        question = f"Are {codes[0]:g} and {codes[1]:g} in {quoted(column.name)} codes, or amounts?"
+        question = f"Are {listed(answers)} in {quoted(column.name)} codes, or amounts?"
         raise AmbiguityError("unrewarded_code", question, answers | {"none": "Amounts"})
     empty, meaning = np.isnan(amounts), reading.recipe.empty_outcome
     if meaning == "auto" and 0 < empty.sum() < empty.size and amounts.all():

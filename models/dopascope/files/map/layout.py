@@ -16,8 +16,10 @@ from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
 from dopascope.files.table import GLIMPSE, Column, Table, is_even
 
+# In seconds. Bare times that span more than this may well be milliseconds.
+LONGEST_TRIAL, LONGEST_SESSION = 300, 4 * 3600
 Layout = Literal["rows", "columns", "long", "trace", "spikes"]
-_NUMBERED = re.compile(r"(.*?)(-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?) ?\(?([a-z]*)\)?", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.*?)([-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?) ?\(?([a-z]*)\)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Series:
     numbers: Floats
     stem: str = ""
     unit: str | None = None
+    suffix: str = ""
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, [self.stem.strip(" ._="), self.suffix])) or "(numbers)"
 
     @property
     def is_timed(self) -> bool:
@@ -43,7 +50,8 @@ def all_series(columns: list[Column]) -> list[Series]:
     groups: dict[tuple[str, str], list[tuple[Column, float]]] = defaultdict(list)
     for column in columns:
         # R writes −0.5 as X.0.5.
-        heading = re.sub(r"^X\.(?=\d)", "X-", column.heading.replace("−", "-"))
+        heading = re.sub(r"^X\.(?=\d)", "X-", re.sub("[−–]", "-", column.heading))
+        heading = re.sub(r"^([-+]?)\.", r"\g<1>0.", heading)
         if match := _NUMBERED.fullmatch(heading[:100]):
             groups[match[1], match[3]].append((column, float(match[2].replace(",", "."))))
     found = []
@@ -52,12 +60,14 @@ def all_series(columns: list[Column]) -> list[Series]:
         if stem and (numbers < 0).all() and (numbers % 1 == 0).all():  # The dash of AIn-1.
             numbers = -numbers
         unit = headings.unit_of(suffix) or (headings.unit_of(stem) if len(stem) > 2 else None)
-        found.append(Series([column for column, _ in members], numbers, stem, unit))
+        found.append(Series([column for column, _ in members], numbers, stem, unit, suffix))
     return [series for series in found if len(series.columns) > 1]
 
 
 def propose(sheet: Sheet, has_events: bool) -> Layout:
     recipe = sheet.reading.recipe
+    if "in_rows" in sheet.table.facts:
+        return "rows"
     if recipe.shape == "trace" or recipe.shape == "spikes":
         layout: Layout = recipe.shape
     elif recipe.orientation != "auto":
@@ -123,27 +133,16 @@ def _likely(sheet: Sheet, has_events: bool) -> Layout:
         answers = [] if only_trials else [("shape", "trace", "Neither: it is a continuous trace")]
         raise AmbiguityError("orientation", "Is a trial a row or a column?", options, answers)
     first = time.known[:GLIMPSE]
-    if (
-        2 * np.unique(first).size <= first.size
-        or (np.diff(first) * np.median(np.diff(first)) < 0).sum() > 1
-    ):
+    steps = np.diff(first)
+    if 2 * np.unique(first).size <= first.size or (steps * np.median(steps) < 0).sum() > 1:
         numbered = sheet.having("trial_column") or sheet.free(headings.LABELS["trial_column"][0])
-        if (
-            numbered
-            or before_zero
-            or only_trials
-            or (
-                np.sum(np.diff(first) < 0) > 2 and time.known.size >= 3 * np.unique(time.known).size
-            )
-        ):
+        recurs = np.sum(steps < 0) > 2 and time.known.size >= 3 * np.unique(time.known).size
+        if numbered or before_zero or only_trials or recurs:
             return "long"
     channels = [column for column in others if not column.is_categorical]
     marked = len(channels) < len(others) or bool(sheet.free(headings.EVENT))
-    if (
-        only_trials
-        or named_trials
-        or (before_zero and (len(channels) > 3 or not (has_events or marked)))
-    ):
+    is_cut = before_zero and (len(channels) > 3 or not (has_events or marked))
+    if only_trials or named_trials or is_cut:
         return "columns"
     if not (has_events or marked) and len(channels) > 2 and not sheet.having("signal"):
         raise reading.ask("shape", "Are the columns trials, or the channels of a continuous trace?")
@@ -195,15 +194,16 @@ def rate(reading: Reading) -> float:
 
 
 def unit_of_times(
-    time: Floats, stated: str | None, doubtful: bool, reading: Reading
+    time: Floats, stated: str | None, doubtful: bool | np.bool, reading: Reading
 ) -> tuple[str, float]:
     """The unit of rising sample times, and its length in seconds."""
     recipe, step = reading.recipe, step_of(time)
-    unit = stated if recipe.time_unit == "auto" else recipe.time_unit
+    unit = recipe.time_unit_or(stated)
     if unit is None and recipe.rate:
         fits = {"s": recipe.rate * step, "ms": recipe.rate * step / 1000, "samples": step}
         unit = next((name for name, ratio in fits.items() if abs(ratio - 1) < 0.02), None)
-    if unit is None and doubtful:
+    # Steps of 1 or more are as likely to be frames or milliseconds.
+    if unit is None and (doubtful or step > 0.99):
         raise ask_unit("time_unit", "Times", time, reading)
     if unit == "samples":
         return unit, 1 / rate(reading)

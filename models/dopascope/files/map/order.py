@@ -14,10 +14,12 @@ from dopascope.files.recipe import choices
 from dopascope.files.text import listed
 
 _NUMBERED = re.compile(r"(.*?)(-?\d{1,15}(?:[.,]\d+)?)")
+_PART = r"(\d{1,4}|[A-Za-z]{3,9})"
+_DATE = re.compile(rf"\D*?{_PART}[-/._ ]{_PART}[-/._, ]+(\d{{1,4}})(?:[ T][\d:]+)?")
 _DATES = {
-    "ymd": ("%Y %m %d", "%y %m %d"),
-    "mdy": ("%m %d %Y", "%m %d %y"),
-    "dmy": ("%d %m %Y", "%d %m %y"),
+    "ymd": ("%Y %m %d", "%y %m %d", "%Y %b %d"),
+    "mdy": ("%m %d %Y", "%m %d %y", "%b %d %Y", "%B %d %Y"),
+    "dmy": ("%d %m %Y", "%d %m %y", "%d %b %Y", "%d %b %y", "%d %B %Y"),
 }
 
 
@@ -37,20 +39,16 @@ def of_trials(labels: Labels, count: int, reading: Reading) -> Ints:
     returns = visit.groupby([keys[key] for key in within]).transform(
         lambda v: v.rank(method="dense")
     )
-    # A day that comes round again with the same trial numbers is another day.
-    if (
-        trial is not None
-        and (keys.duplicated() & ~keys.assign(visit=visit).duplicated()).any()
-        and "session" in labels
-    ):
+    # A day that comes round again, with the same trial numbers or much later ones, is another day.
+    repeats = (keys.duplicated() & ~keys.assign(visit=visit).duplicated()).any()
+    restarts = repeats or ((returns > 1).any() and _days_return(keys))
+    if restarts and trial is not None and "session" in labels:
         if reading.recipe.session_order != "file":
             question = (
-                "The same sessions and trials come round again. If no column gives the animal or "
-                "the phase, what is their order?"
+                "The same sessions come round again. If no column gives the animal or the phase, "
+                "what is their order?"
             )
-            raise AmbiguityError(
-                "session_order", question, {"file": choices("session_order")["file"]}
-            )
+            raise AmbiguityError("session_order", question, {"file": "As in the file"})
         labels["session"] = np.where(
             returns > 1, sessions + " #" + returns.to_numpy(int).astype(str), sessions
         )
@@ -66,12 +64,19 @@ def of_trials(labels: Labels, count: int, reading: Reading) -> Ints:
     return order
 
 
+def _days_return(keys: pd.DataFrame) -> bool:
+    """Whether trials are numbered through the whole experiment, and come back to an earlier day."""
+    days = keys.sort_values(["subject", "trial"]).drop(columns="trial")
+    visits = days[(days != days.shift()).any(axis=1)]
+    return bool(visits.duplicated().any() and not keys.duplicated(["subject", "trial"]).any())
+
+
 def _phases(keys: pd.DataFrame, phase: NDArray[np.str_], reading: Reading) -> Ints:
     """Each trial's rank by phase, which matters only where days restart in each."""
     names = list(dict.fromkeys(phase.tolist()))
     shared = keys.assign(phase=phase).groupby(["subject", "session"])["phase"].nunique().max() > 1
     numbers_run_on = keys["trial"].notna().all() and not keys.duplicated().any()
-    if not reading.recipe.phases and (not shared or numbers_run_on):
+    if not reading.recipe.phases and (not shared or (numbers_run_on and not _days_return(keys))):
         return np.zeros(phase.size, np.int64)
     ordered = reading.named("phases", names)
     if len(ordered) < len(names):
@@ -91,16 +96,26 @@ def of_sessions(sessions: NDArray[np.str_], subject: Ints, reading: Reading) -> 
         if numbers.min() < 0 and all(re.fullmatch(r".*[^\W\d]-\d+", s) for s in set(sessions)):
             readings["file"] = as_filed
             readings["number"] = -numbers
+    if not readings and (numbers := _by_kind(sessions)) is not None:
+        readings = {"file": as_filed, "number": numbers}
     chosen = reading.recipe.session_order
     if chosen == "file" or (chosen == "auto" and not readings):
         return as_filed
     orders = {np.lexsort((ranks, subject)).tobytes() for ranks in readings.values()}
     if chosen in readings or (chosen == "auto" and len(orders) == 1):
         return readings.get(chosen, next(iter(readings.values())))
-    options = {
-        key: label for key, label in choices("session_order").items() if key in (*readings, "file")
-    }
+    options = {k: v for k, v in choices("session_order").items() if k in (*readings, "file")}
     raise AmbiguityError("session_order", f"How are {listed(sessions)} put in order?", options)
+
+
+def _by_kind(sessions: NDArray[np.str_]) -> Floats | None:
+    """Ranks for labels such as Day1, Day10, Day2, Test: each kind in turn, by its numbers."""
+    codes, distinct = pd.factorize(sessions)
+    parts = [(*re.split(r"(\d{1,15})", label), "0") for label in distinct]
+    kind = pd.factorize(np.array([part[0] for part in parts]))[0]
+    by_number = np.lexsort((np.array([int(part[1]) for part in parts]), kind))
+    is_as_filed = (by_number == kind.argsort(kind="stable")).all()
+    return None if is_as_filed else by_number.argsort().astype(np.float64)[codes]
 
 
 def have_an_order(sessions: NDArray[np.str_]) -> bool:
@@ -114,11 +129,8 @@ def numbers_in(labels: NDArray[np.str_], signed: bool) -> Floats | None:
     codes, distinct = pd.factorize(labels)
     matches = [_NUMBERED.fullmatch(label.replace("−", "-")) for label in distinct]
     parts = [(match[1].casefold(), match[2]) for match in matches if match]
-    if (
-        len(parts) < len(distinct)
-        or len({stem for stem, _ in parts}) > 1
-        or re.search(r"\d", parts[0][0])
-    ):
+    stems = {stem for stem, _ in parts}
+    if len(parts) < len(distinct) or len(stems) > 1 or re.search(r"\d", parts[0][0]):
         return None
     numbers = np.array([float(number.replace(",", ".")) for _, number in parts])[codes]
     return numbers if signed or not parts[0][0] else np.abs(numbers)
@@ -128,7 +140,7 @@ def _dates(labels: NDArray[np.str_], order: str) -> Floats | None:
     codes, distinct = pd.factorize(labels)
     spelled = []
     for label in distinct:
-        match = re.fullmatch(r"\D*?(\d{1,4})[-/._](\d\d?)[-/._](\d{1,4})(?:[ T][\d:]+)?", label)
+        match = _DATE.fullmatch(label)
         if packed := re.fullmatch(r"\D*?(\d{5,8})", label):  # A spreadsheet drops a leading 0.
             digits = packed[1].zfill(len(packed[1]) + len(packed[1]) % 2)
             match = re.fullmatch(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dopascope.arrays import Floats, Ints
-from dopascope.files import check
+from dopascope.files import check, headings
 from dopascope.files.map import labels
 from dopascope.files.map.events import Event
 from dopascope.files.map.labels import Labels
@@ -53,6 +53,9 @@ def _own_rewards(
     stated = found.get("reward", np.full(begun.size, np.nan))
     if not (stated > 0).any() and (sizes != 1).any():  # The column holds sizes, on rewards' rows.
         stated = np.full(begun.size, np.nan)
+    if "reward" not in found:  # A log may hold the time at which an omitted reward was due.
+        omitted = [c for c in set(found["condition"]) if headings.means(headings.OMISSION, c)]
+        stated = np.where(np.isin(found["condition"], omitted), 0, stated)
     check.rewards_agree(stated, delivered, reading)
     overruled = np.isnan(stated) | (
         (reading.recipe.reward_from == "event") & ((stated > 0) != (delivered > 0))

@@ -15,10 +15,8 @@ from dopascope.parameters import ParameterError
 
 
 class Sheet:
-    def __init__(
-        self, table: Table, offered: Iterable[str], reading: Reading, can_keep: bool = True
-    ) -> None:
-        self.reading, self.can_keep = reading, can_keep
+    def __init__(self, table: Table, offered: Iterable[str], reading: Reading) -> None:
+        self.reading = reading
         self.whole = self.table = table
         self.offered = list(offered)
         """The roles that suit this table."""

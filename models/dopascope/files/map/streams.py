@@ -10,10 +10,12 @@ from dopascope.files import check, headings
 from dopascope.files.map import layout
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
-from dopascope.files.table import GLIMPSE, Column, Table
-from dopascope.files.text import counted, find, quoted
+from dopascope.files.table import GLIMPSE, Column, Table, likely_signals, meaning
+from dopascope.files.text import counted, find, quoted, several
 
 _LABELS = ["subject_column", "session_column"]
+_WHICH_NEURON = "Which neuron should be read?"
+_BESIDE = ["event_column", *_LABELS, "ignore"]
 
 
 @dataclass(frozen=True)
@@ -38,42 +40,32 @@ def read(shape: str, sheet: Sheet, others: list[Table]) -> Stream:
     return stream
 
 
-def two_levels(column: Column) -> tuple[float, float] | None:
-    """The levels of a channel that is either low or high, noise aside."""
-    if not column.is_numeric or column.known.size < 3:
-        return None
-    low, high = column.known.min(), column.known.max()
-    if (
-        high == low
-        or np.mean(np.abs(column.known[:GLIMPSE] - (low + high) / 2) < 0.4 * (high - low)) > 0.02
-    ):
-        return None
-    is_high = column.known > (low + high) / 2
+def _has_two_levels(column: Column) -> bool:
+    """Whether a channel is either low or high, noise aside."""
+    known = column.known
+    if not column.is_numeric or known.size < 3 or not (span := np.ptp(known)):
+        return False
+    middle = known.min() + span / 2
+    if np.mean(np.abs(known[:GLIMPSE] - middle) < 0.4 * span) > 0.02:
+        return False
     # A sparse response is mostly at rest too, but passes through the levels between.
-    between = np.abs(column.known - (low + high) / 2) < 0.35 * (high - low)
-    if between.sum() > 0.25 * min(is_high.sum(), (~is_high).sum()):
-        return None
-    return None if check.period_of(column.known) else (float(low), float(high))
+    between, high = np.sum(np.abs(known - middle) < 0.35 * span), np.sum(known > middle)
+    are_codes = column.is_categorical and (levels := pd.unique(known)).size > 2
+    if are_codes and not (levels % 1).any():
+        return False
+    return between <= 0.25 * min(high, known.size - high) and not check.period_of(known)
 
 
 def propose_pulses(sheet: Sheet) -> None:
     free = [c for c in sheet.free() if not c.means(headings.DFF)]
     if sheet.is_open("pulses"):
-        wanted = sheet.reading.recipe.event, sheet.reading.recipe.reward_event
-        sheet.give("pulses", [c for c in free if c.name in wanted or two_levels(c)])
+        wanted = several(sheet.reading.recipe.named_events, sheet.table.names)
+        sheet.give("pulses", [c for c in free if c.name in wanted or _has_two_levels(c)])
 
 
 def _trace(sheet: Sheet, others: list[Table]) -> Stream:
     reading, recipe = sheet.reading, sheet.reading.recipe
-    sheet.offered = [
-        "time_column",
-        "signal",
-        "control",
-        "pulses",
-        "event_column",
-        *_LABELS,
-        "ignore",
-    ]
+    sheet.offered = ["time_column", "signal", "control", "pulses", *_BESIDE]
     if recipe.signal and not sheet.having("signal"):
         reading.choose("signal", [column.name for column in sheet.free()], [], "")
     check.fits_its_headings(sheet.table)
@@ -88,12 +80,21 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
         or [c for c in numeric if c.varies]
         or numeric
     )
-    signal = sheet.propose("signal", [c for c in channels if c.means(headings.DFF)] or channels)
+    signal = sheet.propose("signal", likely_signals(channels))
+    if signal is None and (
+        pulses := [c.name for c in sheet.having("pulses") if not c.is_categorical]
+    ):
+        question = "Each channel has two levels, as pulses and dropouts do. Which is the signal?"
+        raise AmbiguityError("signal", question, pulses)
     if signal is None:
         raise sheet.table.file.error("has no column of signal.")
     values = sheet.table.values(signal)
     check.is_one_channel(values, sheet)
-    sheet.give("ignore", [c for c in sheet.free() if not c.is_categorical])
+    # Where times repeat, a column may say which of many fibres a row is from.
+    repeats = any((np.diff(c.known[:GLIMPSE]) == 0).any() for c in sheet.having("time_column"))
+    sheet.give(
+        "ignore", [c for c in sheet.free() if not (c.is_categorical or (repeats and c.recurs))]
+    )
     check.has_roles(sheet, sheet.free(), ["pulses", "event_column"])
 
     row_time, unit = sample_times(sheet)
@@ -101,11 +102,10 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
         check.is_signal(signal, row_time, reading)
     if untimed := np.isnan(row_time).sum():
         reading.note(f"Left out {counted(untimed, 'sample')} without a time.")
-    turn, period = map(int, (recipe.turn or "1/1").split("/"))
 
     def in_order(cells: Floats) -> Floats:
         timed = cells[np.isfinite(row_time)] if untimed else cells
-        return timed[:: 1 if runs_forward(row_time) else -1][turn - 1 :: period]
+        return timed[:: 1 if runs_forward(row_time) else -1][recipe.kept_turn]
 
     time, values = in_order(row_time), in_order(values)
     if time.size < 2 or time[0] == time[-1]:
@@ -147,8 +147,8 @@ def sample_times(sheet: Sheet) -> tuple[Floats, str]:
             row, clock, "so time runs backwards. Save each session as a file of its own."
         )
     rising = known if forward else known[::-1]
-    stated = headings.unit_of(clock.heading)
-    unit, scale = layout.unit_of_times(rising, stated, layout.step_of(rising) > 0.99, sheet.reading)
+    stated, doubtful = headings.unit_of(clock.heading), np.ptp(known) > layout.LONGEST_SESSION
+    unit, scale = layout.unit_of_times(rising, stated, doubtful, sheet.reading)
     return time if scale == 1 else time * scale, unit
 
 
@@ -157,11 +157,8 @@ def _control_in(others: list[Table], time: Floats, main: Sheet) -> Floats:
     reading = main.reading
     table = next((t for t in others if find(reading.recipe.control, t.names)), None)
     if table is None:
-        raise AmbiguityError(
-            "control",
-            "Which channel is the control?",
-            [c.name for c in main.free() + main.having("ignore")],
-        )
+        names = [column.name for column in main.free() + main.having("ignore")]
+        raise AmbiguityError("control", "Which channel is the control?", names)
     sheet = Sheet(table, ["control"], reading)
     sheet.give("time_column", layout.clocks(sheet)[:1])
     own = sample_times(sheet)[0]
@@ -170,58 +167,46 @@ def _control_in(others: list[Table], time: Floats, main: Sheet) -> Floats:
 
 def _spikes(sheet: Sheet) -> Stream:
     reading, recipe, facts = sheet.reading, sheet.reading.recipe, sheet.table.facts
-    sheet.offered = [
-        "time_column",
-        "neuron_column",
-        "event_column",
-        "event_time_column",
-        *_LABELS,
-        "ignore",
-    ]
+    sheet.offered = ["time_column", "neuron_column", "event_time_column", *_BESIDE]
     sheet.give("time_column", sheet.having("signal"))
-    neuron = sheet.propose(
-        "neuron_column", [c for c in sheet.free(headings.NEURON) if c.is_categorical or not c.rises]
-    )
+    ids = [c for c in sheet.free(headings.NEURON) if c.is_categorical or not c.rises]
+    neuron = sheet.propose("neuron_column", ids)
     kinds = sheet.propose(
         "event_column", [c for c in sheet.free(headings.EVENT) if not c.is_numeric]
     )
-    lists = [column for column in sheet.free() if column.is_numeric and not column.is_categorical]
-    named = [c for c in lists if c.means(headings.SPIKES)] or [
-        c for c in lists if c.means(headings.TIME)
-    ]
+    lists = [column for column in sheet.free() if not (column.is_categorical or column.recurs)]
+    named = meaning(lists, headings.SPIKES) or meaning(lists, headings.TIME)
     if not sheet.having("time_column"):
         names = [column.name for column in named or lists]
         if not names:
             raise sheet.table.file.error("has no column of spike times.")
         if len(names) > 1 and neuron is None:
-            names = [reading.choose("signal", names, [], "Which neuron should be read?")]
+            names = [reading.choose("signal", names, [], _WHICH_NEURON)]
         sheet.give("time_column", [column for column in lists if column.name == names[0]])
     column = sheet.having("time_column")[0]
     sheet.follow("event_time_column")
     events = f"{headings.CUE}|{headings.REWARD}"
-    wanted = f"{recipe.event},{recipe.reward_event},{recipe.after}".split(",")
+    wanted = several(recipe.named_events, sheet.table.names)
     sheet.give(
         "event_time_column", [c for c in sheet.free() if c.means(events) or c.name in wanted]
     )
-    sheet.give("ignore", [c for c in sheet.free() if not c.is_categorical])
+    sheet.give("ignore", [c for c in sheet.free() if not (c.is_categorical or c.recurs)])
     check.has_roles(sheet, sheet.free(), ["neuron_column", "event_column"])
 
     time = sheet.table.values(column)
     is_spike = np.isfinite(time)
     if kinds is not None:
-        is_spike &= np.isin(
-            kinds.labels, [k for k in pd.unique(kinds.labels) if headings.means(headings.SPIKES, k)]
-        )
+        spiking = [k for k in pd.unique(kinds.labels) if headings.means(headings.SPIKES, k)]
+        is_spike &= np.isin(kinds.labels, spiking)
     if neuron is not None:
-        names = list(pd.unique(neuron.labels[is_spike]))
-        is_spike &= neuron.labels == reading.choose(
-            "signal", sorted(names, key=lambda n: (len(n), n)), [], "Which neuron should be read?"
-        )
+        names = sorted(set(neuron.labels[is_spike]), key=lambda name: (len(name), name))
+        is_spike &= neuron.labels == reading.choose("signal", names, [], _WHICH_NEURON)
     if is_spike.sum() < 2:
         raise sheet.table.file.error("has fewer than two spikes.")
     spikes = np.sort(time[is_spike])
-    unit = headings.unit_of(column.heading) if recipe.time_unit == "auto" else recipe.time_unit
-    if unit is None and ((spikes % 1 == 0).all() or np.median(np.diff(spikes)) > 10):
+    unit = recipe.time_unit_or(headings.unit_of(column.heading))
+    is_slow = np.median(np.diff(spikes)) > 10 or np.ptp(spikes) > layout.LONGEST_SESSION
+    if unit is None and (is_slow or not (spikes % 1).any()):
         if not recipe.rate or (spikes % 1).any():
             raise layout.ask_unit("time_unit", "Spike times", spikes, reading)
         unit = "samples"

@@ -1,7 +1,9 @@
 """Tables that are already cut into trials: a trial in each row, each column, or many rows."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,7 @@ from dopascope.files.load.cells import parse
 from dopascope.files.map import labels, layout, order
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
-from dopascope.files.table import Column, Table, named_apart
+from dopascope.files.table import Column, Table, likely_signals, named_apart
 from dopascope.files.text import quoted
 from dopascope.parameters import ParameterError
 from dopascope.recordings.recording import Recording
@@ -27,9 +29,7 @@ _NO_TIMES = "no times"
 
 def read(shape: str, sheet: Sheet) -> Recording:
     reading, recipe = sheet.reading, sheet.reading.recipe
-    sheet.offered = (
-        ["signal", *labels.ROLES] if shape == "rows" else ["time_column", "signal", *labels.ROLES]
-    )
+    sheet.offered = ["time_column"] * (shape != "rows") + ["signal", *labels.ROLES]
     check.rows_are_whole(sheet.table)
     time, unit, signal, about = {"rows": _rows, "columns": _columns, "long": _long}[shape](sheet)
     if time.size < 2 or not len(signal):
@@ -39,9 +39,7 @@ def read(shape: str, sheet: Sheet) -> Recording:
     if (same := np.diff(time) == 0).any():
         raise sheet.table.file.error(f"has the time {time[1:][same][0]:g} twice.")
     check.is_one_channel(signal[np.isfinite(signal).sum(axis=1).argmax()], sheet)
-    if recipe.turn:
-        turn, period = map(int, recipe.turn.split("/"))
-        time, signal = time[turn - 1 :: period], signal[:, turn - 1 :: period]
+    time, signal = time[recipe.kept_turn], signal[:, recipe.kept_turn]
 
     if unit == _NO_TIMES:
         time, unit = (time - time[0]) / layout.rate(reading), "s"
@@ -51,7 +49,7 @@ def read(shape: str, sheet: Sheet) -> Recording:
             )
     else:
         counts = any(clock.means(headings.INDEX) for clock in sheet.having("time_column"))
-        doubtful = counts or layout.step_of(time) >= 5 or np.ptp(time) >= 300
+        doubtful = counts or np.ptp(time) >= layout.LONGEST_TRIAL
         unit, scale = layout.unit_of_times(time, unit, doubtful, reading)
         time = time * scale
         if recipe.zero is None and not time[0] <= 0 <= time[-1]:
@@ -60,9 +58,8 @@ def read(shape: str, sheet: Sheet) -> Recording:
             )
     time = np.round(time - (recipe.zero or 0), 9)
     start = -np.inf if recipe.window_start is None else recipe.window_start
-    inside = (time >= start) & (
-        time <= (np.inf if recipe.window_end is None else recipe.window_end)
-    )
+    end = np.inf if recipe.window_end is None else recipe.window_end
+    inside = (time >= start) & (time <= end)
     if inside.sum() < 2:
         raise ParameterError("window_start", f"should keep two samples of {check.span(time)} s")
 
@@ -100,16 +97,11 @@ def _rows(sheet: Sheet) -> _Cut:
 def _chosen_series(sheet: Sheet, columns: list[Column]) -> layout.Series | None:
     """Two channels can stand side by side, as green_1, green_2, … and red_1, red_2, …"""
     found = layout.all_series(columns)
-    stems = {
-        s.stem.strip(" ._=") or "(numbers)": s
-        for s in found
-        if 2 * len(s.columns) > len(found[0].columns) > 4
-    }
+    stems = {s.name: s for s in found if len(s.columns) > 2}
     if len(stems) < 2:
         return next(iter(found), None)
-    chosen = stems.pop(
-        sheet.reading.choose("signal", list(stems), [], "Which columns hold the signal?")
-    )
+    question = "Which columns hold the signal? If all do, head them with their times, as in -0.5."
+    chosen = stems.pop(sheet.reading.choose("signal", list(stems), [], question))
     sheet.give("ignore", [column for other in stems.values() for column in other.columns])
     return chosen
 
@@ -123,7 +115,10 @@ def _columns(sheet: Sheet) -> _Cut:
     sheet.table = table.take(slice(top, None))
     # Labels are given below, by their rows.
     sheet.roles = {name: role for name, role in sheet.roles.items() if role not in headings.LABELS}
-    sheet.give("ignore", sheet.free(headings.SUMMARY) if not top else [])
+    if not top:  # "error 1", "error 2" are trials, and "SD 1", "SD 2" are rats.
+        numbered = {column for s in layout.all_series(sheet.free()) for column in s.columns}
+        sheet.give("ignore", sheet.free(headings.SURE_SUMMARY))
+        sheet.give("ignore", [c for c in sheet.free(headings.SUMMARY) if c not in numbered])
     sheet.give("ignore", [c for c in sheet.free(f"{headings.TIME}|{headings.INDEX}") if c.rises])
     columns = [c for c in sheet.table.columns if sheet.roles.get(c.name) in (None, "signal")]
     signal = _samples(sheet, columns, is_unnamed=True)
@@ -150,23 +145,15 @@ def _label_rows(table: Table, side: Column, columns: list[Column], top: int) -> 
         if i == header and not is_named:
             name = HEADING
         elif i == header - 1 and not name and sum(map(bool, cells)) > 1:
-            name, cells = (
-                UPPER_HEADING,
-                pd.Series(cells).replace("", None).ffill().fillna("").tolist(),
-            )
+            merged: Iterator[str] = accumulate(cells, lambda last, cell: cell or last)
+            name, cells = UPPER_HEADING, list(merged)
         elif i < header and sum(map(bool, cells)) <= (1 if is_named else len(cells) / 2):
             continue  # A title.
         found.append((name or f"row {i + 1}", cells))
-    names = named_apart([name for name, _ in found])
-    turned = [
-        Column(
-            name,
-            name,
-            *parse(np.array(cells, object), "comma" if any("," in c for c in cells) else "point"),
-            place=i + 1,
-        )
-        for i, (name, (_, cells)) in enumerate(zip(names, found, strict=True))
-    ]
+    turned: list[Column] = []
+    for name, (_, cells) in zip(named_apart([name for name, _ in found]), found, strict=True):
+        parsed = parse(np.array(cells, object), "comma" if "," in "".join(cells) else "point")
+        turned.append(Column(name, name, *parsed, place=len(turned) + 1))
     places = np.array([column.place or i for i, column in enumerate(columns)])
     return Table(table.file, "Labels of the trials", turned, places)
 
@@ -194,7 +181,7 @@ def _long(sheet: Sheet) -> _Cut:
     labels.propose(sheet)
     numeric = [c for c in sheet.free() if c.is_numeric and not c.is_counter and not c.rises]
     measured = [c for c in numeric if np.mean(np.diff(c.numbers) != 0) > 0.5] or numeric
-    column = sheet.propose("signal", [c for c in measured if c.means(headings.DFF)] or measured)
+    column = sheet.propose("signal", likely_signals(measured))
     if column is None:
         raise AmbiguityError("signal", "Which column holds the signal?", sheet.table.names)
     labels.settle(sheet)
@@ -202,19 +189,17 @@ def _long(sheet: Sheet) -> _Cut:
     if np.isnan(time).any():
         raise sheet.table.error_at(int(np.isnan(time).argmax()), clock, "where a time should be.")
     naming = [c for role in headings.LABELS for c in sheet.having(role) if "outcome" not in role]
-    keys = pd.DataFrame({i: c.labels for i, c in enumerate(naming)}, range(time.size)).assign(all=0)
+    # No column's name begins with a space.
+    keys = pd.DataFrame({" round": 0, **{c.name: c.labels for c in naming}}, range(time.size))
     # Trials with the same labels are told apart by their times coming round again.
     if sheet.having("trial_column") or (np.diff(time) == 0).any():
-        keys["round"] = keys.assign(time=time).groupby([*keys, "time"]).cumcount()
+        keys[" round"] = keys.groupby([*keys, time]).cumcount()
     else:
-        keys["round"] = np.cumsum(np.diff(time, prepend=time[0]) < 0)
+        keys[" round"] = np.cumsum(np.diff(time, prepend=time[0]) < 0)
+    check.names_whole_trials(keys, time, sheet)
     trial = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
     if width := reading.recipe.bin_width:
-        unit = (
-            reading.recipe.time_unit
-            if reading.recipe.time_unit != "auto"
-            else headings.unit_of(clock.heading)
-        )
+        unit = reading.recipe.time_unit_or(headings.unit_of(clock.heading))
         width /= headings.SECONDS_PER.get(unit or "s", 1)
         time = np.round(time / width) * width
     axis, sample = np.unique(time.round(9), return_inverse=True)
