@@ -43,7 +43,7 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
         return Drawing(None, "These theories show nothing of what they hold.", choices=choices)
     rows = max(len(held[index]) for index in columns)
     margin = (38, 52, 38, 42)
-    figure = Figure(rows, len(columns), gap=(60, 64), margin=margin, min_row=60)
+    figure = Figure(rows, len(columns), gap=(78, 64), margin=margin, min_row=60)
     for column, index in enumerate(columns):
         for row, quantity in enumerate(held[index]):
             x, curves = _curves(run, trace, animals[index], quantity)
