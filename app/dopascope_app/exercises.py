@@ -62,6 +62,19 @@ class Exercise(ParameterSet):
         low, high = self.at_least, self.at_most
         return -math.inf if low is None else low, math.inf if high is None else high
 
+    @property
+    def usual_words(self) -> dict[str, str]:
+        """For a slide that has no question or answer of its own."""
+        name, value = f"`{self.measure}`", "{{" + self.measure + "}}"
+        if not self.is_goal:
+            return {"question": f"Predict this number: {name}.", "answer": f"It is {value}."}
+        bounds = {"at least": self.at_least, "at most": self.at_most}
+        goal = " and ".join(f"{k} {number(v, 9)}" for k, v in bounds.items() if v is not None)
+        return {
+            "question": f"Find settings at which {name} is {goal}.",
+            "answer": f"These settings give {value}.",
+        }
+
     def check_measure(self, run: Run) -> float:
         """The run's value of the measure, which it may not have."""
         if self.measure not in (measures := run.measures()):
@@ -69,11 +82,22 @@ class Exercise(ParameterSet):
             raise ParameterError("measure", f"should be one of {names}, got {self.measure!r:.60}")
         return measures[self.measure]
 
+    def check_start(self, run: Run, free: Collection[str]) -> None:
+        """Raises an error unless the run leaves a student something to do, and the means."""
+        value = self.check_measure(run)
+        if self.is_goal and not free:
+            raise ParameterError("goal", "cannot be reached, since the slide has no controls")
+        if self.is_goal and self._reached(value)[0]:
+            raise ParameterError("goal", f"is met from the start, at {_spelled(value)}")
+
+    def solved(self, lesson: AnyLesson, start: ParameterSet) -> ParameterSet:
+        return query.read_parameters(lesson, query.spell_all(dict(start) | self.solution))
+
     def check_solution(self, lesson: AnyLesson, start: ParameterSet, free: Collection[str]) -> None:
         """Raises an error unless the solution, if there is one, would be accepted."""
         if not self.solution:
             return
-        solved = query.read_parameters(lesson, query.spell_all(dict(start) | self.solution))
+        solved = self.solved(lesson, start)
         if stray := strayed(start, solved, free):
             raise ParameterError(
                 "solution", f"should set only the slide's controls, got {stray[0]}"

@@ -172,6 +172,7 @@ interface SlideChoices {
   panel: string;
   controls: Values;
   usual: string[];
+  doubts: string[];
   question: string;
   answer: string;
 }

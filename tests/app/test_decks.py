@@ -220,6 +220,35 @@ def test_a_handout_holds_answers_only_if_asked_and_never_the_notes():
     ]
 
 
+def with_exercise(exercise, **more):
+    entry = {"name": "Ours", "lesson": "td", "values": {"preset": "figure-9-2", "trials": 30}}
+    exercise = {"measure": "cue burst: last trial", **exercise}
+    return decks.read({"version": 2, "preset": [entry | {"exercise": exercise, **more}]})
+
+
+def test_an_exercise_asks_its_own_question_and_only_a_goal_frees_the_controls():
+    (prediction,), (goal,) = (with_exercise(each).slides for each in ({}, {"at_least": 1}))
+    assert prediction.texts["question"] == "Predict this number: `cue burst: last trial`."
+    assert goal.texts["question"].endswith("is at least 1.")
+    assert (prediction.free, "learning_rate" in goal.free) == ([], True)
+
+
+def test_a_goal_that_is_no_task_is_reported():
+    assert "met from the start" in with_exercise({"at_most": 1}).doubts()[0]
+    assert "no controls" in with_exercise({"at_least": 1}, controls=[]).doubts()[0]
+    with pytest.raises(decks.DeckError, match=r"exercise\.solution: discount"):
+        with_exercise({"at_least": 1, "solution": {"discount": 7}})
+
+
+def test_an_exported_goal_is_answered_by_its_solution_and_links_lead_somewhere():
+    text = "[Ours](deck/start) and [theirs](https://example.org)"
+    deck = with_exercise({"at_least": 1, "solution": {"learning_rate": 1}}, text=text)
+    html = embedded(export.page(deck, "answers"), "deck")["slides"][0]["html"]
+    # At ε = 1 the whole reward has arrived after 25 trials.
+    assert re.sub("<.*?>", "", html["answer"]).endswith("ε 1.These settings give 2.")
+    assert re.findall('href="(.*?)"', html["text"]) == ["https://example.org"]
+
+
 def test_the_command_checks_exports_and_links(tmp_path, client):
     path, target = saved(tmp_path, DECK), tmp_path / "out.html"
     arguments = ["deck", str(path), "--handout", str(target), "--link", "https://example.org/d/"]

@@ -189,6 +189,24 @@ def present_offline(page, path, burst):
     expect(page.locator("#answer")).to_contain_text("In animals")
 
 
+def test_a_copy_follows_its_edits_and_a_second_tab_never_interrupts_them(visit):
+    page = visit("deck/td-solved/3", PROJECTOR)
+    page.keyboard.press("d")
+    press(page, "Edit a copy of the deck on show")
+    expect(page.locator("#deck-dialog [name=name]")).to_have_value("A trial is a matrix")
+    other = page.context.new_page()
+    other.goto(page.url.split("?")[0] + "?focus=traces")
+    settle(other)
+    other.click("[data-action=decks]")
+    other.evaluate("() => { Storage.prototype.setItem = () => (window.stored = true) }")
+    with other.expect_response("**/api/deck"):
+        page.fill("#deck-dialog [name=name]", "One matrix")
+    expect(names(other).nth(2)).to_have_text("One matrix")
+    press(page, "Close")
+    expect(page.locator("#question h2")).to_have_text("One matrix", timeout=30_000)
+    assert not other.evaluate("window.stored")
+
+
 def test_a_newcomer_follows_the_guided_start_on_a_phone(visit, site):
     page = visit("", PHONE)
     page.tap(".newcomer")

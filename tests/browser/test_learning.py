@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from dopascope import td
 from dopascope_app import lessons
@@ -168,10 +169,29 @@ def test_an_author_writes_an_exercise_in_the_browser_and_it_is_checked(visit):
     page.fill("#deck-dialog [name=question]", "How large is the burst?")
     page.select_option(".exercise-editor [name=kind]", "goal")
     assert page.is_visible(".exercise-editor .notice")
+    page.fill(".exercise-editor [name=at_least]", "1")
+    expect(page.locator(".doubts")).to_contain_text("met from the start", timeout=30_000)
     page.select_option(".exercise-editor [name=kind]", "predict")
     page.fill(".exercise-editor [name=tolerance]", "0.05")
     page.fill(".exercise-editor [name=hint]", "It is the **whole** reward.")
+    page.reload()
+    page.click("[data-action=decks]")
     page.click("#deck-dialog button:text-is('Present')")
     assert answer(page, 2.9) == "wrong"
     assert page.inner_text("#exercise strong") == "whole"
     assert answer(page, 3) == "right"
+    page.keyboard.press("PageUp")
+    assert "3" not in page.inner_text("#exercise") + page.input_value("#exercise input")
+    assert answer(page, 3) == "right"
+
+
+def test_a_switch_and_the_option_in_use_explain_themselves(visit):
+    page = visit("conditioning?model=kalman", browsing.PHONE)
+    page.wait_for_function("() => CSS.highlights.has('term')")
+    page.tap("[data-param=model] .label")
+    assert "how unsure it is" in page.inner_text("#term")
+    browsing.open_view(page, "td?focus=mechanism")
+    page.wait_for_function("() => [...CSS.highlights.get('term')].some((r) => !r.collapsed)")
+    page.tap("[data-param=derivation] .label")
+    assert "squared error" in page.inner_text("#term")
+    assert "derivation" not in browsing.link(page)

@@ -48,6 +48,8 @@ class Deck:
                 request = query.read(lesson, each.values)
                 runs = filter(None, (request.params, request.pinned))
                 total += _LEAST_WORK + sum(query.weight(lesson, run) for run in runs)
+                if each.exercise and each.exercise.solution:
+                    total += query.weight(lesson, each.exercise.solved(lesson, request.params))
                 total += sweeps.BUDGET * query.shows_heavy_panel(lesson, request)
         return total
 

@@ -22,6 +22,8 @@ FORMS = {
     "handout": ("handout.js", ("text", "question")),
     "answers": ("handout.js", ("text", "question", "answer", "about")),
 }
+# From a file, such a link leads nowhere.
+_LINK_TO_SERVER = re.compile(r'<a href="(?![a-zA-Z]+:)[^"]*"')
 _PAGE = """<!DOCTYPE html>
 <html lang="en" data-theme="light">
 <head>
@@ -87,8 +89,21 @@ def _slide(slide: Slide, shown: tuple[str, ...], *, solid: bool) -> dict[str, An
             for key, worded in words.not_default(lesson, run.params).items()
             if not (lesson.editor and key == lesson.editor.name)
         ]
-    own = {key: prose.render(text, numbers) for key in shown if (text := getattr(slide.entry, key))}
-    return saved | {"html": html | own}
+    html |= {key: prose.render(text, numbers) for key, text in slide.texts.items() if key in shown}
+    if "answer" in shown and (solution := _solution(slide)):
+        html["answer"] = solution
+    return saved | {"html": {key: _LINK_TO_SERVER.sub("<a", text) for key, text in html.items()}}
+
+
+def _solution(slide: Slide) -> str:
+    """A goal's answer is true of the settings that reach it, and a file has no sliders."""
+    lesson, exercise = slide.lesson, slide.exercise
+    if not (lesson and exercise and exercise.solution):
+        return ""
+    solved = exercise.solved(lesson, query.read_parameters(lesson, slide.values))
+    settings = escape(words.listed(solved, exercise.solution))
+    answer = prose.render(slide.texts["answer"], words.numbers(lesson.simulate(solved)))
+    return f"<p>One solution: {settings}.</p>{answer}"
 
 
 def _import_map() -> str:

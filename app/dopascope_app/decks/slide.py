@@ -10,6 +10,7 @@ from dopascope.parameters import ParameterError, ParameterSet, label
 from dopascope_app import lessons, links, prose, query, words
 from dopascope_app.exercises import Exercise
 from dopascope_app.lesson import AnyLesson, View, Window
+from dopascope_app.prose import Prose
 
 T = TypeVar("T")
 
@@ -48,20 +49,34 @@ class Slide:
         return lessons.load(self.entry.lesson) if self.entry.lesson else None
 
     @cached_property
-    def prose(self) -> dict[str, prose.Prose]:
-        return {key: prose.read(text) for key in WORDS if (text := getattr(self.entry, key))}
+    def exercise(self) -> Exercise | None:
+        return None if self.entry.exercise is None else Exercise(**self.entry.exercise)
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """An exercise needs its own question: the experiment's asks for something else."""
+        own = {key: text for key in WORDS if (text := getattr(self.entry, key))}
+        return (self.exercise.usual_words if self.exercise else {}) | own
+
+    @cached_property
+    def prose(self) -> dict[str, Prose]:
+        return {key: prose.read(text) for key, text in self.texts.items()}
+
+    @property
+    def _own_prose(self) -> dict[str, Prose]:
+        return {key: each for key, each in self.prose.items() if getattr(self.entry, key)}
 
     @property
     def free(self) -> list[str]:
         """The parameters that the words stay true of. Quoted numbers follow the controls."""
         if not (lesson := self.lesson):
             return []
-        quoted = [name for each in self.prose.values() for name in each.quoted]
+        quoted = [name for each in self._own_prose.values() for name in each.quoted]
         controls = self._usual(lesson) if self.entry.controls is None else self.entry.controls
         free = [*controls, *quoted] if quoted else []
         if self.entry.free is not None:
             free = self.entry.free
-        if self.entry.exercise:
+        if self.exercise and self.exercise.is_goal:
             free = [*free, *controls]
         return [key for key in lesson.parameters.model_fields if key in free]
 
@@ -74,7 +89,7 @@ class Slide:
         return list(dict.fromkeys(keys))
 
     def choices(self) -> dict[str, object]:
-        """What its author can pick from, and the words that it has if left without."""
+        """What its author can pick from, the words that it has if left without, and its doubts."""
         if not (lesson := self.lesson):
             return {}
         run = lesson.simulate(query.read_parameters(lesson, self.values))
@@ -94,6 +109,8 @@ class Slide:
             "usual": [key for key in usual if key in controls],
             "question": inherited.question,
             "answer": inherited.answer,
+            **(self.exercise.usual_words if self.exercise else {}),
+            "doubts": list(map(str, self.doubts())),
         }
 
     def doubts(self) -> Iterator[ParameterError]:
@@ -106,14 +123,13 @@ class Slide:
             if (focus := self.values.get("focus")) and focus not in available:
                 message = f"these settings have no {focus!r}; use {', '.join(available)}"
                 yield ParameterError("panel", message)
-            if self.entry.exercise is not None:
-                exercise = Exercise(**self.entry.exercise)
+            if exercise := self.exercise:
                 try:
-                    exercise.check_measure(run)
+                    exercise.check_start(run, self.free)
                     exercise.check_solution(lesson, run.params, self.free)
                 except ParameterError as error:
                     yield _of_exercise(error)
-        for key, each in self.prose.items():
+        for key, each in self._own_prose.items():
             for latex in each.unreadable:
                 yield ParameterError(key, f"the formula ${latex[:60]}$ cannot be read")
             for name in dict.fromkeys(name for name in each.quoted if name not in numbers):
@@ -133,7 +149,13 @@ def read(table: Mapping[str, Any], version: int) -> tuple[Slide | None, list[Par
         _without_mistakes(entry.exercise, lambda kept: Exercise(**{"measure": "", **kept}), errors)
         mistakes += map(_of_exercise, errors)
     if entry.lesson in lessons.SLUGS:
-        values = _values(lessons.load(entry.lesson), entry, version, mistakes)
+        lesson = lessons.load(entry.lesson)
+        values = _values(lesson, entry, version, mistakes)
+        if entry.exercise and not mistakes:
+            try:
+                Exercise(**entry.exercise).solved(lesson, query.read_parameters(lesson, values))
+            except ParameterError as error:
+                mistakes.append(ParameterError("exercise.solution", str(error)))
     elif entry.lesson:
         mistakes.append(_not_one_of("lesson", lessons.SLUGS, table["lesson"]))
     elif "text" not in table or table.keys() & {"values", "panel", "controls", "exercise"}:

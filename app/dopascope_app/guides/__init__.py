@@ -46,6 +46,7 @@ def describe(lesson: AnyLesson) -> dict[str, Any]:
         key: {
             "name": label(field),
             "symbol": declaration(field)["symbol"],
+            "options": declaration(field)["options"] or {},
             "html": prose.render(field.description or ""),
         }
         for key, field in lesson.fields.items()

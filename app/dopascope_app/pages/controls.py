@@ -33,7 +33,9 @@ def control(lesson: AnyLesson, item: str | Window, *, in_panel: bool = False) ->
     declared, name = declaration(field), str(field.title)
     label = _label(name, declared, field.description)
     if field.annotation is bool:
-        kind, parts = "switch", [dmc.Switch(id=_id("switch", item), label=name, size="sm")]
+        # A tap on its name flips a switch, so another mark has to explain it.
+        mark = html.Span("?", className="label", title=field.description)
+        kind, parts = "switch", [dmc.Switch(id=_id("switch", item), label=name, size="sm"), mark]
     elif declared["options"]:
         kind, parts = "choice", [label, _choice(item, name, declared["options"])]
     elif declared["slider"]:

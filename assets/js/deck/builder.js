@@ -1,6 +1,7 @@
 // The dialog in which decks are built, opened, saved and exported.
 import { download } from "../page/export.js";
 import * as Live from "../page/live.js";
+import { say } from "../page/notices.js";
 import * as Share from "../page/share.js";
 import * as State from "../page/state.js";
 import { caveat } from "../page/words.js";
@@ -41,7 +42,7 @@ const picker = element("input", { type: "file", hidden: true, onchange: () => at
 const [list, detail] = [element("ol", { className: "slides" }), element("div", { className: "detail" })];
 const status = element("div", { id: "deck-status", role: "status" });
 const ready = element("ul", { className: "ready" });
-const copyShown = button("Edit a copy of the deck on show", () => State.deck && copy(State.deck));
+const copyShown = button("Edit a copy of the deck on show", editShown);
 const uses = element(
   "fieldset",
   { className: "row" },
@@ -67,8 +68,12 @@ const dialog = element(
   uses,
 );
 document.body.append(dialog);
-// Another tab has changed this deck.
-addEventListener("storage", ({ key }) => key?.endsWith(draft.id) && ((draft = Storage.read(draft.id) ?? draft), draw()));
+// Another tab has changed this deck. Drawing it stores nothing, or the two would interrupt each other.
+addEventListener("storage", ({ key }) => {
+  if (!key?.endsWith(draft.id)) return;
+  draft = Storage.read(draft.id) ?? draft;
+  if (dialog.open) draw();
+});
 
 export function open() {
   const shown = State.slide() && State.deck;
@@ -109,10 +114,14 @@ async function read() {
   const [asked, of] = [draft, JSON.stringify(draft.document)];
   if (lastRead?.of !== of) lastRead = { of, deck: Server.ofDocument(draft.document) };
   const deck = await lastRead.deck.catch((error) => ((lastRead = undefined), Promise.reject(error)));
-  if (asked === draft && of === JSON.stringify(draft.document)) {
-    if (draft.packed !== deck.packed && deck.slides.length) Storage.keep(Object.assign(draft, { packed: deck.packed }));
-    editing?.preview(deck.slides[selected]);
-  }
+  if (asked === draft && of === JSON.stringify(draft.document)) editing?.preview(deck.slides[selected]);
+  return deck;
+}
+
+/** The same, and the draft will be known again when this link is on show. */
+async function publish() {
+  const [published, deck] = [draft, await read()];
+  if (published.packed !== deck.packed) Storage.keep(Object.assign(published, { packed: deck.packed }));
   return deck;
 }
 
@@ -216,6 +225,12 @@ function copy(deck) {
   copyShown.hidden = true;
 }
 
+function editShown() {
+  if (State.deck) copy(State.deck);
+  isOnShow = true;
+  select(Number(State.get("slide")) - 1);
+}
+
 function discard() {
   const gone = draft;
   Storage.forget(gone);
@@ -237,7 +252,7 @@ async function openFile() {
 
 /** @param {number} number */
 async function present(number) {
-  const deck = await read();
+  const deck = await publish();
   isOnShow = false;
   dialog.close();
   Show.present(deck, number, { present: "true" });
@@ -245,13 +260,15 @@ async function present(number) {
 
 async function followEdits() {
   if (!isOnShow || !draft.document.preset.length) return;
-  const deck = await read();
+  const deck = await publish().catch(({ message }) => say("deck", ["Your edits are kept, but cannot be shown yet.", message], { tone: "error" }));
+  if (!deck) return;
+  say("deck", "");
   if (deck.packed !== State.deck?.packed) Show.present(deck, selected + 1);
 }
 
 /** @param {HTMLElement} pressed */
 async function copyLink(pressed) {
-  const link = new URL(`./#slides=${(await read()).packed}`, location.href).href;
+  const link = new URL(`./#slides=${(await publish()).packed}`, location.href).href;
   await Share.copyText(link, pressed);
 }
 

@@ -1,6 +1,6 @@
 // The form for one slide.
-import { editor as exerciseEditor } from "../learn/exercise-editor.js";
-import { $$, element } from "../view/dom.js";
+import { editor as exerciseEditor, labelled } from "../learn/exercise-editor.js";
+import { $$, debounced, element } from "../view/dom.js";
 import * as Server from "./server.js";
 import { filled } from "./words.js";
 
@@ -13,9 +13,6 @@ const WORDS = /** @type {const} */ ([
 const HELP = "Text takes **bold**, *italic*, lists and $\\gamma^n$.";
 const FOLLOWS = " Words that quote a number follow the slide's controls. Other words are withdrawn when a setting changes.";
 
-/** @type {(name: string, ...fields: (Node | string)[]) => HTMLElement} */
-const labelled = (name, ...fields) => element("label", {}, element("span", {}, name), ...fields);
-
 /**
  * Writes into `entry` as it is typed. `preview` shows the slide's words as the server has set them.
  * @type {(entry: Entry, changed: () => void) => {form: HTMLElement, preview: (slide: Slide) => void}}
@@ -26,6 +23,17 @@ export function editor(entry, changed) {
     if (value === undefined) delete entry[key];
     else Object.assign(entry, { [key]: value });
     changed();
+    if (entry.lesson && ["exercise", "controls", "panel"].includes(key)) reviewSoon();
+  }
+
+  const doubts = element("p", { className: "notice doubts", role: "status", hidden: true });
+  // The deck as a whole reports a mistake.
+  const reviewSoon = debounced(() => Server.choices(entry).then(review, () => (doubts.hidden = true)), 300);
+
+  /** @param {SlideChoices} choices */
+  function review(choices) {
+    for (const [key, , usual] of WORDS) fields[key].placeholder = ((key === "question" || key === "answer") && choices[key]) || usual;
+    Object.assign(doubts, { textContent: choices.doubts.join("\n"), hidden: !choices.doubts.length });
   }
 
   const name = element("input", { name: "name", value: entry.name, oninput: () => set("name", name.value) });
@@ -55,7 +63,7 @@ export function editor(entry, changed) {
       const key = shown.dataset.words ?? "";
       shown.innerHTML = filled(slide?.html[key] ?? "", numbers);
       // Plain text needs no second look.
-      shown.hidden = !shown.querySelector(":not(p, br)");
+      shown.hidden = !(fields[key].value && shown.querySelector(":not(p, br)"));
     }
   }
 
@@ -70,17 +78,18 @@ export function editor(entry, changed) {
   function offer(choices) {
     numbers = choices.numbers;
     preview();
-    if (choices.question) fields.question.placeholder = choices.question;
-    if (choices.answer) fields.answer.placeholder = choices.answer;
     const panel = element("select", { name: "panel", onchange: () => set("panel", panel.value) });
     panel.append(...Object.entries(choices.panels).map(([value, title]) => new Option(title, value)));
     panel.value = entry.panel || choices.panel;
     const pickers = element("div", { className: "pair" }, labelled("Quote a number", numberMenu(choices, insert)), labelled("Panel", panel));
-    const exercise = exerciseEditor(entry.exercise ?? null, choices.measures, (table) => set("exercise", table ?? undefined));
-    form.append(pickers, controlList(entry, choices, (controls) => set("controls", controls)), exercise);
+    const exercise = exerciseEditor(entry.exercise, choices, (table) => set("exercise", table));
+    form.append(pickers, controlList(entry, choices, (controls) => set("controls", controls)), exercise, doubts);
+    reviewSoon();
   }
 
-  if (entry.lesson) Server.choices(entry).then(offer, (error) => form.append(element("p", { className: "notice error" }, error.message)));
+  // Its view alone, so that the fields of a slide with a mistake are there to put it right.
+  const { lesson, values } = entry;
+  if (lesson) Server.choices({ name: "", lesson, values }).then(offer, (error) => form.append(element("p", { className: "notice error" }, error.message)));
   preview();
   return { form, preview };
 }

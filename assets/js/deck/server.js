@@ -49,5 +49,5 @@ export const ofFile = async (file) => (await ask("api/deck?check", { method: "PO
 export const exported = async (content, form) => (await send(`api/deck/${form}`, content)).blob();
 
 /** @type {(entry: Entry) => Promise<SlideChoices>} */
-export const choices = async ({ lesson, values }) =>
-  (await send("api/deck/choices", { version: 2, preset: [{ name: "", lesson, values }] })).json();
+export const choices = async ({ lesson, values, panel, controls, free, exercise }) =>
+  (await send("api/deck/choices", { version: 2, preset: [{ name: "", lesson, values, panel, controls, free, exercise }] })).json();

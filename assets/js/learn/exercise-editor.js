@@ -3,23 +3,27 @@ import { element } from "../view/dom.js";
 
 const KINDS = { "": "No exercise", predict: "Predict a number", goal: "Reach a goal with the slide's controls" };
 /** @type {Record<string, Record<string, string>>} */
-const NUMBERS = { predict: { tolerance: "May be off by (blank: 10%)" }, goal: { at_least: "At least", at_most: "At most" } };
+const NUMBERS = {
+  predict: { tolerance: "May be off by (if blank, a tenth of the answer)" },
+  goal: { at_least: "At least", at_most: "At most" },
+};
+const NO_BOUND = "Give the goal a bound, or two. Until then the slide asks for a prediction.";
 
 /** @param {Json} exercise */
 export const isGoal = (exercise) => (exercise.at_least ?? exercise.at_most) != null;
 
 /** @type {(text: string, field: HTMLElement) => HTMLElement} */
-const labelled = (text, field) => element("label", {}, element("span", {}, text), field);
+export const labelled = (text, field) => element("label", {}, element("span", {}, text), field);
 
 /**
- * `onChange` gets the exercise's table, or null for none, whenever the fields make a whole one.
- * @type {(exercise: Json | null, measures: string[], onChange: (exercise: Json | null) => void) => HTMLElement}
+ * `onChange` gets the exercise's table, or nothing for none, as it is typed.
+ * @type {(exercise: Json, choices: SlideChoices, onChange: (exercise?: Json) => void) => HTMLElement}
  */
-export function editor(exercise, measures, onChange) {
+export function editor(exercise, { measures, numbers: values }, onChange) {
   const kind = element("select", { name: "kind" }, ...Object.entries(KINDS).map(([value, text]) => new Option(text, value)));
   kind.value = exercise ? (isGoal(exercise) ? "goal" : "predict") : "";
   const names = [...new Set([exercise?.measure ?? [], ...measures].flat())];
-  const measure = element("select", { name: "measure" }, ...names.map((name) => new Option(name)));
+  const measure = element("select", { name: "measure" }, ...names.map((name) => new Option(`${name} = ${values[name] ?? "?"}`, name)));
   const numbers = Object.entries(NUMBERS).flatMap(([of, fields]) =>
     Object.entries(fields).map(([name, text]) => {
       const input = element("input", { type: "number", step: "any", name, className: "typed", value: exercise?.[name] ?? "" });
@@ -27,8 +31,9 @@ export function editor(exercise, measures, onChange) {
     }),
   );
   const hint = element("textarea", { name: "hint", className: "typed", maxLength: 2000, value: exercise?.hint ?? "" });
-  const missing = element("p", { className: "notice", role: "status" }, "Give the goal a bound, or two.");
-  const rest = element("div", {}, labelled("The number", measure), ...numbers.map(({ label }) => label), missing, labelled("Hint after a wrong answer", hint));
+  const missing = element("p", { className: "notice", role: "status" }, NO_BOUND);
+  const bounds = element("div", { className: "pair" }, ...numbers.map(({ label }) => label));
+  const rest = element("div", {}, labelled("The number", measure), bounds, missing, labelled("Hint after a wrong answer", hint));
 
   function read() {
     const given = numbers.filter(({ of, input }) => of === kind.value && input.value !== "");
@@ -41,11 +46,9 @@ export function editor(exercise, measures, onChange) {
   }
 
   read();
-  /** @param {Event} event */
-  const onchange = (event) => {
-    event.stopPropagation();
+  function oninput() {
     const table = read();
-    if (missing.hidden) onChange(kind.value ? table : null);
-  };
-  return element("div", { className: "exercise-editor", onchange }, labelled("Exercise", kind), rest);
+    onChange(kind.value ? table : undefined);
+  }
+  return element("div", { className: "exercise-editor", oninput }, labelled("Exercise", kind), rest);
 }

@@ -14,10 +14,14 @@ import * as Progress from "./progress.js";
 
 const TIMEOUT_MS = 20000;
 let settings = "";
+/** @type {Slide | null} */
+let shown = null;
+let wasRevealed = false;
 
 /** @param {Slide | null} slide whose view is open */
 export function show(slide) {
   $("#exercise")?.remove();
+  [shown, wasRevealed] = [slide, State.get("stage") === "answer"];
   if (!slide?.exercise) return;
   settings = State.parameters();
   $("main").prepend(formFor(slide));
@@ -28,6 +32,13 @@ export function show(slide) {
 function showGoalsRun() {
   if ($("#exercise.goal") && State.stage() === "question") State.set({ stage: "play", trial: "" });
 }
+
+// Back at the question, the verdict would give the answer away.
+State.subscribe(() => {
+  const revealed = State.get("stage") === "answer";
+  if (wasRevealed && !revealed && $("#exercise") && shown === State.slide()) queueMicrotask(() => show(shown));
+  wasRevealed = revealed;
+});
 
 // A verdict holds only for the settings that it judged, whereas the hint still helps.
 State.subscribe(() => {

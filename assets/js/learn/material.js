@@ -4,7 +4,7 @@ import { element } from "../view/dom.js";
 /**
  * @typedef {{name: string, html: string}} Entry
  * @typedef {Entry & {symbols: string[], words: string[]}} Term
- * @typedef {{guide: string, terms: Term[], settings: Record<string, Entry & {symbol: string}>}} Material
+ * @typedef {{guide: string, terms: Term[], settings: Record<string, Entry & {symbol: string, options: Values}>}} Material
  */
 
 /** @type {Map<string, Json>} */

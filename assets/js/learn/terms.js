@@ -34,11 +34,17 @@ function pointedAt(event) {
 
 /** @type {(label: Element, known: {matcher: Matcher, material: Material.Material}) => Material.Entry[]} */
 function ofSetting(label, { matcher, material }) {
-  const setting = material.settings[/** @type {HTMLElement} */ (label.closest("[data-param]")).dataset.param ?? ""];
-  const name = label.firstChild?.textContent ?? "";
-  const term = matcher.inText(name).find(({ end, start }) => end - start === name.length)?.entry;
+  const key = /** @type {HTMLElement} */ (label.closest("[data-param]")).dataset.param ?? "";
+  const setting = material.settings[key];
+  /** @param {string} name */
+  const termsCalled = (name = "") => matcher.inText(name).flatMap(({ entry, start, end }) => (end - start === name.length ? entry : []));
+  const named = termsCalled(label.firstChild?.textContent ?? "");
   // A range slider has a name of its own, and two settings.
-  return label.closest(".window") && term ? [term] : [setting, term ?? []].flat();
+  if (label.closest(".window") && named.length) return named;
+  // A tap on an option picks it, so the one in use is explained here.
+  const option = setting.options[State.get(key)];
+  const chosen = termsCalled(option).filter((term) => !named.includes(term));
+  return [setting, ...(chosen.length ? chosen.map((term) => ({ ...term, html: element("b", {}, option).outerHTML + term.html })) : named)];
 }
 
 /** @param {MouseEvent} event */
@@ -66,7 +72,7 @@ function place(box) {
 
 /** @param {Event} event */
 function dismiss(event) {
-  if (!card.open || (event.type !== "keydown" && card.contains(targetOf(event)))) return;
+  if (!card.open || (["pointerdown", "wheel"].includes(event.type) && card.contains(targetOf(event)))) return;
   // Escape would also close the dialog that the card stands on.
   if (/** @type {KeyboardEvent} */ (event).key === "Escape") event.preventDefault();
   card.close();
@@ -102,5 +108,5 @@ export const start = load;
 
 addEventListener("click", tapped);
 addEventListener("pointermove", hovered);
-for (const type of ["pointerdown", "keydown", "wheel"]) addEventListener(type, dismiss, { capture: true, passive: type === "wheel" });
+for (const type of ["pointerdown", "keydown", "wheel", "popstate"]) addEventListener(type, dismiss, { capture: true, passive: type === "wheel" });
 State.subscribe(debounced(load, 400));
