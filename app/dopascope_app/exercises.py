@@ -50,7 +50,7 @@ class Exercise(ParameterSet):
             raise ParameterError("solution", "is for a goal, which needs at_least or at_most")
         low, high = self._bounds
         if low > high:
-            raise ParameterError("at_least", f"should be at most at_most ({high:g}), got {low:g}")
+            raise ParameterError("at_least", f"{low:g} is above the goal's upper bound of {high:g}")
         return self
 
     @property
@@ -67,7 +67,7 @@ class Exercise(ParameterSet):
         """For a slide that has no question or answer of its own."""
         name, value = f"`{self.measure}`", "{{" + self.measure + "}}"
         if not self.is_goal:
-            return {"question": f"Predict this number: {name}.", "answer": f"It is {value}."}
+            return {"question": f"What number will {name} be?", "answer": f"It is {value}."}
         bounds = {"at least": self.at_least, "at most": self.at_most}
         goal = " and ".join(f"{k} {number(v, 9)}" for k, v in bounds.items() if v is not None)
         return {

@@ -228,7 +228,7 @@ def with_exercise(exercise, **more):
 
 def test_an_exercise_asks_its_own_question_and_only_a_goal_frees_the_controls():
     (prediction,), (goal,) = (with_exercise(each).slides for each in ({}, {"at_least": 1}))
-    assert prediction.texts["question"] == "Predict this number: `cue burst: last trial`."
+    assert prediction.texts["question"] == "What number will `cue burst: last trial` be?"
     assert goal.texts["question"].endswith("is at least 1.")
     assert (prediction.free, "learning_rate" in goal.free) == ([], True)
 

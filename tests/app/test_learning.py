@@ -8,6 +8,7 @@ import pytest
 from dopascope import td
 from dopascope.parameters import ParameterError
 from dopascope_app import guides, lessons, prose, query
+from dopascope_app.decks import shelf
 from dopascope_app.exercises import Exercise
 from dopascope_app.figures.frames import at_frame
 from tests.support.exercises import SHIPPED, WORKED_OUT
@@ -116,7 +117,7 @@ def test_a_near_miss_does_not_read_as_the_goal(client):
     ("table", "message"),
     [
         ({"measure": "burst"}, "measure: should be one of “cue burst"),
-        ({"at_least": 2, "at_most": 1}, "at_least: should be at most"),
+        ({"at_least": 2, "at_most": 1}, "at_least: 2 is above the goal's upper bound of 1"),
         ({"at_least": 1, "tolerance": 1}, "tolerance: is for a prediction"),
         ({"solution": {"discount": 1}}, "solution: is for a goal"),
         ({"at_most": 1, "solution": {"discount": 1}}, "solution: does not reach the goal"),
@@ -139,3 +140,13 @@ def test_a_mistake_in_an_exercise_names_its_cause(table, message):
 )
 def test_a_request_that_is_no_attempt_is_refused(client, body):
     assert client.post("/api/td/check", json=body).status_code in (400, 413)
+
+
+def test_only_the_model_that_the_answer_explains_shows_backward_blocking():
+    lesson, slide = (
+        lessons.load("conditioning"),
+        shelf.shipped()["conditioning-exercises"].slides[3],
+    )
+    start = query.read_parameters(lesson, slide.values)
+    runs = {model: lesson.simulate(start.replace(model=model)) for model in start.offered()}
+    assert [model for model, run in runs.items() if slide.exercise.judge(run).right] == ["kalman"]

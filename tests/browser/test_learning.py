@@ -171,6 +171,12 @@ def test_an_author_writes_an_exercise_in_the_browser_and_it_is_checked(visit):
     assert page.is_visible(".exercise-editor .notice")
     page.fill(".exercise-editor [name=at_least]", "1")
     expect(page.locator(".doubts")).to_contain_text("met from the start", timeout=30_000)
+    page.fill(".exercise-editor [name=at_least]", "")
+    page.fill(".exercise-editor [name=at_most]", "1")
+    change(page, {"discount": "0.9"})
+    expect(page.locator(".doubts")).to_be_hidden(timeout=30_000)
+    page.click(".exercise-editor button")
+    assert page.inner_text(".exercise-editor .hint") == "Solution: Discount γ 0.9"
     page.select_option(".exercise-editor [name=kind]", "predict")
     page.fill(".exercise-editor [name=tolerance]", "0.05")
     page.fill(".exercise-editor [name=hint]", "It is the **whole** reward.")

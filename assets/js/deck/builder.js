@@ -113,7 +113,7 @@ async function attempt(act) {
 async function read() {
   const [asked, of] = [draft, JSON.stringify(draft.document)];
   if (lastRead?.of !== of) lastRead = { of, deck: Server.ofDocument(draft.document) };
-  const deck = await lastRead.deck.catch((error) => ((lastRead = undefined), Promise.reject(error)));
+  const deck = await lastRead.deck.catch((error) => ((lastRead = undefined), Promise.reject(new Error(error.message.replace(/^preset /gm, "Slide ")))));
   if (asked === draft && of === JSON.stringify(draft.document)) editing?.preview(deck.slides[selected]);
   return deck;
 }

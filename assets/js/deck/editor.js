@@ -1,5 +1,6 @@
 // The form for one slide.
 import { editor as exerciseEditor, labelled } from "../learn/exercise-editor.js";
+import * as State from "../page/state.js";
 import { $$, debounced, element } from "../view/dom.js";
 import * as Server from "./server.js";
 import { filled } from "./words.js";
@@ -67,6 +68,11 @@ export function editor(entry, changed) {
     }
   }
 
+  function moved() {
+    const keys = latest?.lesson === State.lesson.slug ? latest.free : [];
+    return Object.fromEntries(keys.filter((key) => State.get(key) !== latest?.values[key]).map((key) => [key, State.get(key)]));
+  }
+
   /** @param {string} quoted */
   function insert(quoted) {
     typedIn.setRangeText(`{{${quoted}}}`, typedIn.selectionStart, typedIn.selectionEnd, "end");
@@ -82,7 +88,7 @@ export function editor(entry, changed) {
     panel.append(...Object.entries(choices.panels).map(([value, title]) => new Option(title, value)));
     panel.value = entry.panel || choices.panel;
     const pickers = element("div", { className: "pair" }, labelled("Quote a number", numberMenu(choices, insert)), labelled("Panel", panel));
-    const exercise = exerciseEditor(entry.exercise, choices, (table) => set("exercise", table));
+    const exercise = exerciseEditor(entry.exercise, choices, moved, (table) => set("exercise", table));
     form.append(pickers, controlList(entry, choices, (controls) => set("controls", controls)), exercise, doubts);
     reviewSoon();
   }
