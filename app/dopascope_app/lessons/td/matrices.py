@@ -59,7 +59,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         drawn = {**picture, **colours, "colorbar": palette.COLOUR_BAR, "hovertemplate": _HOVER}
         (cell if column else cell.given).add(drawn)
         if at_first:
-            largest = text("largest entry: {0}", by_frame(np.abs(powers).max(axis=1)))
+            largest = text("largest: {0}", by_frame(np.abs(powers).max(axis=1)))
             cell.note(0.03, 0.03, largest, palette.MUTED, xanchor="left", yanchor="bottom")
     caption = text(
         "On trial {0}, n = {1} trials are complete. Multiply the reward r by the top right matrix "
