@@ -65,6 +65,8 @@ def test_the_mechanism_shows_the_literal_loops_numbers_at_every_step(visit):
     power = browsing.traces(page, "matrices")[1]["z"]
     stay, move = 1 - params.effective_rate, 0.9 * params.effective_rate
     assert power[1][:5] == pytest.approx([0, stay**2, 2 * stay * move, move**2, 0], abs=1e-4)
+    browsing.open_view(page, "td?focus=matrices&present=true")
+    assert page.errors == []
 
 
 def test_terms_symbols_and_settings_explain_themselves_on_a_phone(visit):

@@ -54,7 +54,9 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
             row, column, x=x if row else unlabelled(x), y=unlabelled(y) if column else y
         )
         cell.title(title, at_first)
-        colours = {"colorscale": palette.DELTA_SCALE, "zmin": -1, "zmax": 1, "showscale": not place}
+        # Plotly misplaces the axes of a held-back picture if a colour bar shows without it.
+        colours = {"colorscale": palette.DELTA_SCALE, "zmin": -1, "zmax": 1}
+        colours["showscale"] = place == 1
         picture = {"type": "heatmap", "x": times, "y": times, "z": banded(first_row)}
         drawn = {**picture, **colours, "colorbar": palette.COLOUR_BAR, "hovertemplate": _HOVER}
         (cell if column else cell.given).add(drawn)
