@@ -8,9 +8,9 @@ from benchmarks.measure import Result
 from dopascope import theories
 from dopascope.recordings import fit
 from tests.support import calibration
-from tests.support.calibration import DRIFTS, GENERATORS, delay_line_fit
+from tests.support.calibration import DRIFTS, GENERATORS, RIVALS, delay_line_fit
 
-SEEDS, RECOVERY_SEEDS = range(60), range(5)
+SEEDS, RIVAL_SEEDS, RECOVERY_SEEDS = range(60), range(4), range(5)
 
 
 def measure():
@@ -26,6 +26,14 @@ def measure():
     yield _share("fit: real learning found", found, at_least=80)
     by_parameter = {key: [each[key] for each in covered] for key in covered[0]}
     yield _share("fit: 95% intervals that hold the truth", by_parameter, at_least=92, at_most=98)
+    yield from measure_rivals()
+
+
+def measure_rivals():
+    mice = [calibration.without_learning_on_a_clock(d, s) for d in DRIFTS for s in RIVAL_SEEDS]
+    claims = [calibration.claims(each, RIVALS) for each in mice]
+    by_theory = {key: [each[key] for each in claims] for key in RIVALS}
+    yield _share("fit: learning claimed by a rival where there is none", by_theory, at_most=5)
 
 
 def _share(what, outcomes, **target):

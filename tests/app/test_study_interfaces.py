@@ -11,10 +11,21 @@ import pytest
 from click.testing import CliRunner
 
 from dopascope_app.cli import main
+from tests.literal.recordings import mouse
 from tests.support import studies
+from tests.support.recordings import as_csv
 
 KEYS = studies.KEYS | {"control_fit": "subtract", "against": "trial_number,previous_interval"}
 ODD_NAME = "=<i>A&1"
+OWN = """
+from dopascope.theories import TrialRule
+
+class Plain(TrialRule):
+    learning_rate: float = 0.2
+
+    def learn(self, state, x, r, v):
+        state.w += self.learning_rate * x * (r - v)
+"""
 
 
 @pytest.fixture
@@ -67,4 +78,24 @@ def test_the_web_gives_the_commands_tables_and_asks_its_questions(client, folder
     command("--out", "out")
     for name in ("trials.csv", "tests.csv", "means.svg"):
         assert last["result"]["files"][name] == Path("out", name).read_text("utf-8")
+    alone = post(KEYS | {"theory": "none", "time_step": 0.5})[-1]["result"]["files"]
+    assert set(pd.read_csv(io.StringIO(alone["theories.csv"]))["theory"].str[:6]) == {"trial-"}
     assert post(KEYS | {"event": "lick"})[-1]["question"]["key"] == "event"
+
+
+def test_a_theory_from_a_file_is_fitted_alike_in_worker_processes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(OWN)
+    Path("trials.csv").write_bytes(as_csv(mouse(0.2, trials=30, time_step=0.5)))
+    words = "fit trials.csv time_step=0.5 --theories mine.py --theory plain --format json --jobs"
+    here, spread = (CliRunner().invoke(main, f"{words} {jobs}").stdout for jobs in (1, 2))
+    assert "learning_rate" in json.loads(spread)["fits"][0]["theories"][-1]["values"]
+    assert spread == here
+
+
+def test_the_page_ranks_the_rivals_on_one_file(client):
+    file = io.BytesIO(as_csv(mouse(0.2, trials=24, time_step=0.5))), "trials.csv"
+    with client.post("/upload/rank?time_step=0.5", data={"file": file}) as response:
+        result = json.loads(response.text.splitlines()[-1])["result"]
+    assert "ANCCR 2022" in json.dumps(result["ranking"]["table"])
+    assert "theories=['all']" in result["files"][-1]["text"]

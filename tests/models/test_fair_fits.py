@@ -14,7 +14,7 @@ from dopascope.recordings.session import Session
 from dopascope.recordings.subject import Subject
 from tests.literal.recordings import mouse
 from tests.support import calibration
-from tests.support.calibration import DRIFTS, SETUP, TIME, delay_line_fit
+from tests.support.calibration import DRIFTS, RIVALS, SETUP, TIME, delay_line_fit
 
 
 def responding(cue, outcome, noise=0.04, **labels):
@@ -73,6 +73,23 @@ def test_a_slice_of_the_calibration():
     assert np.mean([list(calibration.covered(*each).values()) for each in fits]) >= 0.85
 
 
+def test_a_slice_of_the_rivals_calibration():
+    mice = [calibration.without_learning_on_a_clock(d, seed) for seed, d in enumerate(DRIFTS)]
+    assert not any(any(calibration.claims(each, RIVALS).values()) for each in mice)
+
+
+def test_belief_state_td_finds_its_own_learning():
+    recording = calibration.made_by(theories.BeliefState(**calibration.GENERATORS["belief"]), 0)
+    assert calibration.claims(recording, ["belief"])["belief"]
+
+
+@pytest.mark.parametrize("curve", [lambda r: r**2 / 8, lambda r: (r - 2).clip(0)])
+def test_a_fixed_response_that_curves_with_the_rewards_size_is_not_learning(curve):
+    reward = np.random.default_rng(0).uniform(0.1, 4, 100).round(2)
+    recording = responding(np.ones(100), curve(reward), reward=reward)
+    assert delay_line_fit(recording).finding == "no-learning"
+
+
 def test_a_users_theory_is_fitted_and_wins_on_its_own_data():
     class Gloomy(theories.TrialRule):
         rate: float = theories.parameter(0.5, "Rate", about="", bounds=(0, 1))
@@ -103,14 +120,16 @@ def test_theories_meet_the_real_times_and_the_rewards_between_trials():
     assert experience.trial.tolist() == [0, 0, -1, 1, 1]
 
 
-def test_the_tail_of_an_earlier_response_is_not_learning():
+@pytest.mark.parametrize("sizes", [[1], [1, 3]], ids=str)
+def test_the_tail_of_an_earlier_response_is_not_learning(sizes):
     rng = np.random.default_rng(0)
     onset = np.cumsum(rng.integers(8, 40, 150)) / 5
     since = (onset[:, None, None] + TIME[:, None] - onset).round(6)
-    signal = np.where(since >= 0, np.exp(-np.abs(since) / 1.2), 0).sum(axis=2)
+    reward = rng.choice(sizes, onset.size)
+    signal = np.where(since >= 0, np.exp(-np.abs(since) / 1.2), 0) @ reward
     signal += 0.02 * rng.standard_normal(signal.shape)
-    recording = Recording.of(TIME, signal, reward=1, reward_time=0, onset=onset)
-    assert fit(recording, SETUP, theories=["shared"]).fits[0].ranking.learners == ()
+    recording = Recording.of(TIME, signal, reward=reward, reward_time=0, onset=onset)
+    assert not any(calibration.claims(recording, RIVALS).values())
 
 
 def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():

@@ -64,6 +64,12 @@ def test_a_trained_animal_has_nothing_left_to_learn(representation):
     assert np.abs(trained[-1] - trained[0]).max() < 0.01
 
 
+def test_a_trained_presence_cue_has_nothing_to_learn_from_a_reward_just_after_it():
+    params = BARE.replace(representation="presence", start="trained", trace_decay=0.2)
+    delta = simulate(params.replace(reward_lag=0.05), blank(200, reward=1, reward_time=0.1)).delta
+    np.testing.assert_allclose(delta[0], delta[-1], atol=1e-3)
+
+
 def test_training_is_on_the_first_session_only():
     recording = blank(4, session=[1, 1, 2, 2], reward=[1, 0, 1, 1], reward_time=[1, 1, 3, 3])
     delta = simulate(BARE.replace(start="trained", learning_rate=0), recording).delta

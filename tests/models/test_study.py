@@ -193,6 +193,16 @@ def test_a_dask_cluster_gives_the_same_result(made, mice):
         assert whole(client.get_executor()) == whole()
 
 
+def test_a_subtracted_baseline_never_reaches_the_fit(tmp_path):
+    studies.write(tmp_path, trials=10)
+
+    def scores(**baseline):
+        read = study.read(tmp_path / "A2", Recipe(**studies.KEYS), Preparation(**baseline))
+        return study.analyse(read, theories="none", setup=Setup(time_step=0.5)).fit.fits[0]
+
+    assert scores(baseline_start=-1, baseline_end=0).baseline_r2 == scores().baseline_r2
+
+
 def test_the_two_effects_of_jeong_and_colleagues():
     recipe = Recipe(event=5, after=7, reward_event=7, clock_offset=0, window_start=-2, window_end=2)
     read = study.read(

@@ -16,6 +16,7 @@ STEP = 0.2
 SETUP = Setup(time_step=STEP)
 TIME = np.arange(-5, 25) * STEP
 DRIFTS = ("flat", "fading", "growing", "day-to-day gain", "correlated noise")
+RIVALS = ("shared", "belief", "anccr")
 
 
 def blank(rng):
@@ -33,7 +34,10 @@ def blank(rng):
 
 
 def observed(recording, impulses, drift, rng):
-    """Through an alpha kernel, which the model's sensor only approximates. A unit peaks at 1."""
+    """Through an alpha kernel, which the model's sensor only approximates. A unit peaks at 1.
+
+    The impulses may start before the window.
+    """
     since = (np.arange(TIME.size) + 0.5) * STEP / rng.uniform(0.15, 0.4)
     evoked = lfilter(since * np.exp(1 - since), 1, impulses)
     trials, days = recording.trials, recording.session.astype(int)
@@ -54,7 +58,7 @@ def observed(recording, impulses, drift, rng):
         noise = 0.7 * (noise + slow.reshape(evoked.shape))
         gain = np.exp(lfilter([0.1], [1, -0.7], rng.standard_normal(trials)))
     signal = gain[:, None] * evoked + rng.choice([0.05, 0.12, 0.25]) * noise
-    return replace(recording, signal=signal, session=days.astype(str))
+    return replace(recording, signal=signal[:, -TIME.size :], session=days.astype(str))
 
 
 def without_learning(drift, seed):
@@ -64,6 +68,24 @@ def without_learning(drift, seed):
     impulses[:, 5] = np.where(paired, rng.uniform(0, 1), 0.1)
     impulses[:, 15] = np.where(recording.reward, rng.uniform(0.4, 1), -0.2 * paired)
     return observed(recording, impulses, drift, rng)
+
+
+def without_learning_on_a_clock(drift, seed):
+    """Close trials with fixed responses, less for a cued reward."""
+    rng = np.random.default_rng([seed, DRIFTS.index(drift), 3])
+    trials = 80
+    free = rng.random(trials) < rng.choice([0.2, 1])
+    onset = 60 + np.cumsum(rng.integers(14, 50, trials))
+    reward = rng.choice([[1, 1], [0, 1], [1, 3]][seed % 3], trials, p=[0.3, 0.7]) + 0.0
+    reward[free] = reward[free].clip(1)
+    trace = np.zeros(onset[-1] + TIME.size)
+    trace[onset[~free]] = rng.uniform(0.2, 1)
+    trace[onset + 10 * ~free] = np.sqrt(reward) * np.where(free, 1, 0.4)
+    blank = np.zeros((trials, TIME.size))
+    recording = Recording.of(
+        TIME, blank, session=0, reward=reward, reward_time=2 * ~free, onset=STEP * onset
+    )
+    return observed(recording, trace[onset[:, None] + np.arange(-35, 25)], drift, rng)
 
 
 def with_learning(drift, seed):
@@ -85,6 +107,13 @@ def with_learning(drift, seed):
 def delay_line_fit(recording):
     """The part of a fit that gives its finding and intervals."""
     return assess(Baseline.of(Subject.of(recording, SETUP)), Contender.trial_td(SETUP))[0]
+
+
+def claims(recording, keys):
+    """Whether each of these theories is said to have found learning."""
+    baseline = Baseline.of(Subject.of(recording, SETUP))
+    fits = [assess(baseline, Contender.of(key, SETUP), sharpen=False)[0] for key in keys]
+    return {each.key: each.finding == "better" for each in fits}
 
 
 def covered(fitted, truth):

@@ -77,7 +77,7 @@ def _step_that_fits(subjects: list[Recording], model: Model) -> float:
     return last
 
 
-def fit(upload: Upload | None, params: Parameters, report: Report) -> Message:
+def fit(upload: Upload | None, params: Parameters, theories: list[str], report: Report) -> Message:
     """Without an upload, the synthetic mice are fitted."""
     if upload is None:
         recording = params.synthetic_mice()
@@ -85,15 +85,21 @@ def fit(upload: Upload | None, params: Parameters, report: Report) -> Message:
     else:
         recording, code = upload.recording(), upload.code()
     limits.check_fit(recording.by_subject(), params)
-    result = recordings.fit(recording, params, progress=lambda done: report(done._asdict()))
+    result = recordings.fit(
+        recording, params, theories=theories, progress=lambda done: report(done._asdict())
+    )
+    ranking = {"table": fit_table.theory_table(result), "notes": fit_table.theory_notes(result)}
+    ranks = _file("Theories", "theories.csv", fit_table.csv(result.theory_table()))
     return {
+        "ranking": ranking if theories else None,
         "table": fit_table.table(result),
         "notes": fit_table.notes(result),
         "rows": [_row(each, recording, params, upload is None) for each in result.fits],
         "files": [
             _file("Fit table", "fit.csv", fit_table.csv(result.to_table())),
             _file("δ per trial", "regressor.csv", fit_table.csv(result.regressor())),
-            _file("Script", "fit.py", scripts.fit_script(code, params)),
+            *[ranks] * bool(theories),
+            _file("Script", "fit.py", scripts.fit_script(code, params, theories)),
         ],
     }
 

@@ -42,14 +42,14 @@ def blueprint(background: Background) -> Blueprint:
         model = parameters().without_example()
         return admission.answer(lambda: (partial(jobs.read, _needed(), model), False))
 
-    @routes.post("/fit")
-    def fit() -> Response:
+    @routes.post("/<any(fit, rank):task>")
+    def fit(task: str) -> Response:
         params = parameters()
 
         def read_job() -> tuple[isolation.Job, bool]:
             if (upload := _upload()) is None:
                 query.within_limits(LESSON, params)
-            return partial(jobs.fit, upload, params), True
+            return partial(jobs.fit, upload, params, ["all"] * (task == "rank")), True
 
         return admission.answer(read_job)
 

@@ -45,7 +45,11 @@ def build() -> Component:
     results = [
         html.Div(id="fit-table"),
         html.Ul(id="fit-notes"),
-        html.Div(id="fit-files", className="row"),
+        html.Div(id="fit-ranking"),
+        html.Div(
+            [_button("Rank the rival theories", "rank"), html.Div(id="fit-files", className="row")],
+            className="row",
+        ),
     ]
     return html.Section(
         [

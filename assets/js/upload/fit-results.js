@@ -6,6 +6,9 @@ import { $, $$, element } from "../view/dom.js";
 /** @type {{subject: number, values: Values}[]} */
 let rows = [];
 
+/** @param {string[]} notes */
+const items = (notes) => notes.map((note) => element("li", {}, note));
+
 /** @type {(result: Json, select: (subject: number) => void) => void} `select` hears of a pressed name. */
 export function show(result, select) {
   rows = result.rows;
@@ -18,7 +21,11 @@ export function show(result, select) {
   /** @param {{label: string, name: string, text: string}} file */
   const save = ({ label, name, text }) => element("button", { onclick: () => download(new Blob([text]), name) }, label);
   $("#fit-table").replaceChildren(table);
-  $("#fit-notes").replaceChildren(...result.notes.map((/** @type {string} */ note) => element("li", {}, note)));
+  $("#fit-notes").replaceChildren(...items(result.notes));
+  const ranks = element("div");
+  if (result.ranking) Blocks.show(ranks, [result.ranking.table]);
+  $("#fit-ranking").replaceChildren(...(result.ranking ? [ranks, element("ul", {}, ...items(result.ranking.notes))] : []));
+  $("#upload-rank").hidden = Boolean(result.ranking);
   $("#fit-files").replaceChildren("Download", ...result.files.map(save));
   Object.assign($("#fit-results"), { hidden: false, open: true });
 }
@@ -26,7 +33,7 @@ export function show(result, select) {
 export function forget() {
   rows = [];
   $("#fit-results").hidden = true;
-  $$("#fit-table, #fit-notes, #fit-files").forEach((each) => each.replaceChildren());
+  $$("#fit-table, #fit-notes, #fit-ranking, #fit-files").forEach((each) => each.replaceChildren());
 }
 
 /** @param {number} subject */

@@ -42,7 +42,7 @@ export function start() {
   }
   part("cancel").onclick = Job.cancel;
   part("close").onclick = () => choose({});
-  part("fit").onclick = fit;
+  for (const task of ["fit", "rank"]) part(task).onclick = () => fit(task);
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) addEventListener(type, dragged);
   addEventListener("beforeunload", (event) => files.file && event.preventDefault());
   // The browser would otherwise keep the file, for whoever presses Back.
@@ -160,9 +160,10 @@ function opened(result) {
   show();
 }
 
-async function fit() {
+/** @param {string} task */
+async function fit(task) {
   fittedExample = files.file ? "" : example();
-  const end = await work(`fit?${State.parameters()}`, "Fitting…");
+  const end = await work(`${task}?${State.parameters()}`, "Fitting…");
   if (!end) return;
   form.explain(end);
   show();
@@ -191,6 +192,7 @@ function show(doing) {
   part("close").hidden = !files.file;
   part("events").hidden = !files.file || Boolean(files.events);
   part("fit").hidden = Boolean(doing || (files.file && !isOpen));
+  part("rank").toggleAttribute("disabled", Boolean(doing));
   part("file").classList.toggle("primary", !files.file);
   part("events").classList.toggle("primary", needsEvents);
 }

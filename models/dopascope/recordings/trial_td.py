@@ -21,7 +21,9 @@ _WEAKEST_LEARNED = 1e-3
 _EPISODES: WeakKeyDictionary[Experience, dict[object, Episodes]] = WeakKeyDictionary()
 
 
-class _TrialTD(Theory):
+class TrialTD(Theory):
+    listed = False  # It cannot run in continuous time.
+
     code: Representation
     time_step: float
     learning_rate: float = 0.1
@@ -57,7 +59,7 @@ class _TrialTD(Theory):
         """The weights at which the pretraining trials teach nothing more, on average."""
         features, counts = episodes.features, np.array(self.pretraining)
         _, steps, size = features.shape
-        if not features.recur:
+        if self.code.code == "delay-line":
             # Each weight is read at one step of a trial, so it is the mean return from there.
             returns = discounted_sum(episodes.reward, discount).ravel()[features.step]
             times = counts[features.step // steps]
@@ -74,7 +76,3 @@ class _TrialTD(Theory):
         if not pull.any():
             return np.zeros(size)
         return solve(pull + _WEAKEST_LEARNED * pull.trace() / size * np.eye(size), taught)
-
-
-# Under a private name it stays out of the register, as it cannot run in continuous time.
-TrialTD = _TrialTD

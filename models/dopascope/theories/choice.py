@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter
 from dopascope.theories import own
-from dopascope.theories.theory import Theory, on_change, register, registered
+from dopascope.theories.theory import Theory, on_change, plain_slider, register, registered
 
 _OFFERED: dict[type, dict[str, type[Theory]]] = {}
 
@@ -183,7 +183,7 @@ def _shared(name: str, theories: list[type[Theory]], choosers: str) -> FieldInfo
 def _declare(name: str, plain: FieldInfo) -> FieldInfo:
     """A control for a field that has only a type and a default, as in `decay: float = 0.1`."""
     title = plain.title or name.replace("_", " ").capitalize()
-    slider = (0, 1, 0.01) if plain.annotation is float and 0 <= plain.default <= 1 else None
+    slider = plain_slider(plain)
     values = getattr(plain.annotation, "__args__", ())
     options = {v: v for v in values} if values and all(isinstance(v, str) for v in values) else None
     about = plain.description or f"{title}."

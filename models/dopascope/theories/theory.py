@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
+from pydantic.fields import FieldInfo
+
 from dopascope.arrays import Floats
 from dopascope.experience import Experience
 from dopascope.parameters import ParameterError, ParameterSet, declaration
@@ -19,6 +21,11 @@ class Search:
     low: float
     high: float
     log: bool = False
+
+
+def plain_slider(plain: FieldInfo) -> tuple[float, float, float] | None:
+    """For a field that has only a type and a default, as in `decay: float = 0.1`."""
+    return (0, 1, 0.01) if plain.annotation is float and 0 <= plain.default <= 1 else None
 
 
 class Size(NamedTuple):
@@ -97,7 +104,8 @@ class Theory(ParameterSet):
             limits = {
                 k: getattr(m, k) for m in info.metadata for k in ("ge", "le") if hasattr(m, k)
             }
-            span = (declaration(info) or {}).get("slider") or list(limits.values())
+            control = declaration(info) or {"slider": None if limits else plain_slider(info)}
+            span = control.get("slider") or list(limits.values())
             if searches := [each for each in info.metadata if isinstance(each, Search)]:
                 marked[name] = searches[-1]
             elif info.annotation is float and len(span) > 1:

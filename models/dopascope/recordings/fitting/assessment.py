@@ -12,7 +12,7 @@ from dopascope.recordings.fitting.contenders import Axis, Contender, Responder
 from dopascope.recordings.fitting.evidence import beats
 from dopascope.recordings.fitting.intervals import Interval, intervals
 from dopascope.recordings.fitting.nuisance import Nuisance
-from dopascope.recordings.fitting.regression import Solution
+from dopascope.recordings.fitting.regression import Regression, Solution
 from dopascope.recordings.fitting.search import Point, Search, guesses, valleys
 from dopascope.recordings.model import Start
 from dopascope.recordings.subject import Subject
@@ -72,11 +72,17 @@ class Baseline:
         """The signal has been scaled to a variance of 1."""
         return float(1 - np.vdot(residuals, residuals) / self.nuisance.recorded.sum())
 
-    def finding(self, residuals: Floats) -> Finding:
+    def finding(self, residuals: Floats, unchanging: Floats) -> Finding:
+        """From a theory's residuals, and those of its response without its history.
+
+        The baseline has too few trials to fit a rare size or time of reward. A theory can predict
+        the response to one without any learning, so it has to beat that prediction too.
+        """
         if len(residuals) < ENOUGH_TRIALS:
             return "too-few"
         explained = np.sum(self.flat_residuals**2 - self.residuals**2)
-        if beats(residuals, self.residuals, least=_SLIGHT * max(explained, 0)):
+        least = _SLIGHT * max(explained, 0)
+        if all(beats(residuals, other, least) for other in (self.residuals, unchanging)):
             return "better"
         return "no-learning" if beats(self.residuals, self.flat_residuals) else "nothing"
 
@@ -85,14 +91,21 @@ def _held_out(
     nuisance: Nuisance, dealt: Ints, points: list[Point], responder: Responder | None
 ) -> tuple[Floats, list[Point]]:
     """Each fold is predicted by a descent on the others, from the point that suits those best."""
-    residuals, refits = np.zeros_like(nuisance.signal), []
+    refits, solutions = [], []
     for fold in range(FOLDS):
         search = Search(nuisance, dealt != fold, responder)
         start = min(points, key=lambda p: search.solve(p).misfit) if points[1:] else points[0]
         point, solution = search.descend(start, steps=8, enough=2)
-        residuals[dealt == fold] = (nuisance.signal - solution.predicted)[dealt == fold]
         refits.append(point)
-    return (nuisance.recorded * residuals)[dealt >= 0], refits
+        solutions.append(solution)
+    return _unseen(nuisance, solutions)[dealt >= 0], refits
+
+
+def _unseen(nuisance: Nuisance, solutions: list[Solution]) -> Floats:
+    """Each trial's residuals under the solution that did not use it."""
+    errors = [~s.regression.used[:, None] * (nuisance.signal - s.predicted) for s in solutions]
+    residuals: Floats = nuisance.recorded * np.sum(errors, axis=0)
+    return residuals
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +154,12 @@ def assess(
     deepest = solution.cost(solution.noise) + _SAME_DEPTH * solution.noise
     tied = [point for point, end in ends if end.cost(solution.noise) < deepest]
     residuals, refits = _held_out(nuisance, dealt, tied, responder)
-    finding = baseline.finding(residuals)
+    unchanging = responder.unchanging(best.position, best.start)
+    controls = [
+        Regression(nuisance, dealt != fold, point.drift).solve(unchanging)
+        for fold, point in enumerate(refits)
+    ]
+    finding = baseline.finding(residuals, _unseen(nuisance, controls)[dealt >= 0])
 
     if sharpen:
         best, ranges = _sharpened(search, best, solution, starts, unexplained, finding == "better")

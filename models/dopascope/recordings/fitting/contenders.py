@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -21,6 +21,7 @@ from dopascope.theories.own import SOURCES, Source, run_sources
 SENSOR = ("negative_scale", "kernel_time", "rise_time", "lag")
 # An error this many times the largest reward has run away.
 _RUNAWAY = 1e6
+_SHUFFLES = 4
 
 
 class Axis(NamedTuple):
@@ -156,6 +157,16 @@ class Responder:
         own, sensor = self.values(position)
         errors = self._errors(tuple(own.items()), start, sensor["reward_lag"])
         return prediction.sense(self.subject, errors, *(sensor[name] for name in SENSOR))
+
+    def unchanging(self, position: Floats, start: Start) -> Floats:
+        """The response without its history: each kind of trial's mean, over shuffled orders."""
+        order, rng = self.subject.order, np.random.default_rng(0)
+        sums = np.zeros((len(self.subject.kinds), self.subject.bins))
+        for _ in range(_SHUFFLES):
+            shuffled = replace(self.subject, order=rng.permutation(order))
+            response = Responder(shuffled, self.contender).response(position, start)
+            np.add.at(sums, shuffled.order, response)
+        return sums[order] / (_SHUFFLES * np.bincount(order)[order, None])
 
     def slopes(self, position: Floats, start: Start, step: float = 1e-6) -> Floats:
         """Of the response, as [axis, trial, bin]."""

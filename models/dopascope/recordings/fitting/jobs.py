@@ -37,8 +37,8 @@ def fit(
     """Fit TD in its three representations, and any other `theories`, to each subject.
 
     A theory is a key, a class, or an instance whose given values are held fixed; "all" stands for
-    every rival. The result is the same with any `executor`, or none. `progress` hears of each
-    finished job; if it raises, the jobs that have not started are cancelled.
+    every rival, and "none" for none. The result is the same with any `executor`, or without.
+    `progress` hears of each finished job; if it raises, the jobs not yet started are cancelled.
     """
     setup = Setup() if setup is None else setup.setup()
     contenders = [Contender.trial_td(setup.replace(representation=c)) for c in get_args(Code)]
@@ -63,7 +63,7 @@ def fit(
 def _rivals(theories: Iterable[Theory | type[Theory] | str], setup: Setup) -> list[Contender]:
     """A theory that is named twice is fitted once, in its later form."""
     given = [theories] if isinstance(theories, str) else theories
-    named = [rivals() if each == "all" else [each] for each in given]
+    named = [rivals() if each == "all" else [each] for each in given if each != "none"]
     contenders = [Contender.of(each, setup) for each in itertools.chain(*named)]
     return list({each.key: each for each in contenders}.values())
 

@@ -9,7 +9,7 @@ import scipy  # Its subpackages load on first use, which keeps them out of start
 from scipy.linalg import block_diag
 
 from dopascope.arrays import Bools, Floats, Ints
-from dopascope.experience.events import count_through
+from dopascope.experience.events import NO_TRIAL, count_through
 from dopascope.recordings import timeline
 from dopascope.recordings.prediction import lead_in
 from dopascope.recordings.subject import Subject
@@ -111,7 +111,7 @@ def _events(subject: Subject) -> "csr_array":
     """A weight for each event and each step since it. Conditions count only through their cues."""
     trials, bins = subject.recorded.shape
     every, order = np.arange(trials), subject.order
-    cue = np.unique([repr(kind.cue) for kind in subject.kinds], return_inverse=True)[1][order]
+    cue = _cues(subject)[:-1]
     reward = subject.recording.reward
     common = np.bincount(order, subject.recorded.any(axis=1))[order] >= _COMMON
     whole = np.where(common, order, len(subject.kinds) + cue)
@@ -139,6 +139,13 @@ def _events(subject: Subject) -> "csr_array":
     )
 
 
+def _cues(subject: Subject) -> Ints:
+    """A number for each trial's cue, and last, where `NO_TRIAL` points, that of no cue."""
+    cues = [*(repr(kind.cue) for kind in subject.kinds), repr(None)]
+    numbers: Ints = np.unique(cues, return_inverse=True)[1][np.append(subject.order, NO_TRIAL)]
+    return numbers
+
+
 def _neighbours(subject: Subject) -> tuple[Floats, Ints, Ints]:
     """The responses to events that reach into a trial's window from outside the trial."""
     experience, zero = timeline.continuous(subject)
@@ -149,7 +156,12 @@ def _neighbours(subject: Subject) -> tuple[Floats, Ints, Ints]:
     trial, rank = count_through(high - low)
     event = low[trial] + rank
     trial, event = (each[experience.trial[event] != trial] for each in (trial, event))
-    return _response(trial, experience.kind[event], step[event] - opens[trial], lasts, subject.bins)
+    size, amount = experience.size[event], np.ones(event.size)
+    if np.unique(size).size > _MOST_REWARD_SIZES:
+        size, amount = np.sign(size), np.where(size, size / np.abs(size).max(), 1)
+    traits = experience.kind[event], _cues(subject)[experience.trial[event]], size
+    name = np.unique(np.column_stack(traits), axis=0, return_inverse=True)[1]
+    return _response(trial, name, step[event] - opens[trial], lasts, subject.bins, amount)
 
 
 def _response(
