@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -51,7 +52,9 @@ def test_a_lesson_is_accessible_in_both_themes(visit, slug):
 def test_a_pinned_view_travels_by_link_and_by_qr_code(visit, slug):
     page = visit(slug, permissions=["clipboard-read", "clipboard-write"])
     values = query.spell_all(LESSONS[slug].parameters())
-    key = next(k for k in queries.main_sliders(LESSONS[slug], values) if "rate" in k)
+    key = next(
+        k for k in queries.main_sliders(LESSONS[slug], values) if re.search("rate|discount", k)
+    )
     with updating(page):
         page.click("[data-action=pin]")
     set_value(page, key, float(values[key]) / 2)

@@ -103,6 +103,8 @@ def field(page, key):
 
 def open_view(page, link):
     """Go to another view as a link within the page does, which is quicker than a visit."""
+    # Some pages take a real load, which counts from 1 again.
+    page.evaluate("document.documentElement.dataset.updates = 1000")
     with updating(page):
         page.evaluate("(link) => load('page/navigation.js').then(({ go }) => go(link))", link)
 

@@ -55,7 +55,7 @@ def editor(lesson: AnyLesson, spec: Editor) -> Component:
     key = html.Dl([html.Div([html.Dt(mark), html.Dd(meaning)]) for mark, meaning in spec.key])
     parts = [html.Span(name, className="label"), _typed(spec.name, name), mistake]
     typing = html.Div(parts, className="typing", **attributes(data_param=spec.name))
-    words = html.Div(id="editor-words")
+    words = html.Div(id="editor-words", tabIndex=0)
     return html.Section([typing, key, words], className="editor card")
 
 
