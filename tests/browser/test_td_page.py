@@ -21,7 +21,7 @@ def test_the_dashboard_opens_on_four_figures_and_nothing_to_upload_them_with(vis
     np.testing.assert_allclose(
         traces(page, "surface")[0]["z"], td.simulate(td.Parameters()).delta, atol=1e-4
     )
-    page.click("[data-action=details]")
+    page.click("[data-action=details][data-value=analytic]")
     expect(page.locator("#details-text math").first).to_be_visible()
 
 
