@@ -36,7 +36,7 @@ const BUILD = {
   table: ({ header, rows }) =>
     element(
       "div",
-      { className: "table", tabIndex: 0 },
+      { className: header.length < 10 ? "table" : "table many-columns", tabIndex: 0 },
       element(
         "table",
         {},
