@@ -60,6 +60,11 @@ def number(value: float, digits: int = 3) -> str:
     return written.replace("-", "−")
 
 
+def decimals(scale: float) -> int:
+    """The decimal places that reach about a thousandth of `scale`."""
+    return 3 - math.floor(math.log10(scale))
+
+
 def rounded(value: float, scale: float, digits: int = 3) -> str:
     """A `number` to about a thousandth of `scale`, so that rounding error reads as 0.
 
@@ -67,7 +72,7 @@ def rounded(value: float, scale: float, digits: int = 3) -> str:
     ('0', '0.053', '0.0534')
     """
     if scale > 1e-300:
-        value = round(float(value), 3 - math.floor(math.log10(scale)))
+        value = round(float(value), decimals(scale))
     return number(value, digits)
 
 

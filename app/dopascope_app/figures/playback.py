@@ -8,6 +8,7 @@ its figure.
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from dopascope.arrays import Floats, Ints
@@ -20,6 +21,15 @@ def by_frame(
 ) -> Moving:
     """`table[frame]`, or `table[index[frame]]`; with `repeat`, that number so many times over."""
     return {"$": "row", "table": table, "index": index, "repeat": repeat}
+
+
+def latest_of(trials: Ints, frames: int) -> Ints:
+    """For each frame, the place in `trials` of the latest one so far, or else of the first.
+
+    >>> latest_of(np.array([1, 3]), 5).tolist()
+    [0, 0, 0, 1, 1]
+    """
+    return (np.searchsorted(trials, np.arange(frames), side="right") - 1).clip(0)
 
 
 def sliced(values: Floats, ends: Ints, starts: Ints | None = None) -> Moving:

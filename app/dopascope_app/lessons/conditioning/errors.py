@@ -15,7 +15,7 @@ from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.design import spelled
 from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.landscape import Event, Landscape
-from dopascope_app.figures.playback import by_frame, text
+from dopascope_app.figures.playback import by_frame, latest_of, text
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.conditioning.view import (
     ConditioningView,
@@ -47,7 +47,7 @@ def draw_by_trial(run: Run, view: ConditioningView) -> Drawing:
     notes = list(dict.fromkeys(each.theory.wording.note for each in results))
     if any(each.runs > 1 for each in results):
         notes.append("orange is one animal, the line is the mean, and the band the middle 80%")
-    latest = taught[(np.searchsorted(taught, np.arange(group.trials), "right") - 1).clip(0)]
+    latest = taught[latest_of(taught, group.trials)]
     numbers = by_frame(latest + 1), by_frame(to_scale(group.delta.example[latest], run))
     reading = sentence("In “{0}”, δ on trial {1} is {2}", notes)
     return Drawing(figure, text(reading, group.name, *numbers))

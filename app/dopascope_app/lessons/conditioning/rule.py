@@ -6,7 +6,7 @@ from dopascope.conditioning import Parameters
 from dopascope.conditioning.results import GroupResult
 from dopascope_app.figures import palette
 from dopascope_app.figures.blocks import Formula, Term
-from dopascope_app.figures.playback import Moving, by_frame, text
+from dopascope_app.figures.playback import Moving, by_frame, latest_of, text
 from dopascope_app.lesson import Details
 from dopascope_app.lessons.conditioning.view import learning_trials
 from dopascope_app.lessons.equations import described
@@ -29,7 +29,7 @@ def worked(group: GroupResult) -> list[Formula]:
     trials = learning_trials(group)
     if not len(trials):
         return []
-    latest = (np.searchsorted(trials, np.arange(group.trials), side="right") - 1).clip(0)
+    latest = latest_of(trials, group.trials)
     types, kinds = group.schedule.types, group.schedule.order[0, trials]
     followed = [trial.stages[0][-1] if trial.stages else group.cues[0] for trial in types]
     columns = np.array([group.cues.index(cue) for cue in followed])[kinds]

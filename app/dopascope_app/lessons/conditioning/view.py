@@ -64,7 +64,7 @@ def rounded(value: float, run: Run) -> str:
 def to_scale(values: Floats, run: Run) -> Floats:
     """`rounded`, for a caption that moves."""
     scale = max(map(abs, amounts(run)))
-    return values.round(3 - math.floor(math.log10(scale))) if scale > 1e-300 else values
+    return values.round(blocks.decimals(scale)) if scale > 1e-300 else values
 
 
 def is_covered(curves: Floats, index: int) -> bool:

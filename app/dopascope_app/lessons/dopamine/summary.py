@@ -19,7 +19,7 @@ from dopascope_app.figures.crowd import count_axis
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, Figure
 from dopascope_app.figures.labels import label_ends
-from dopascope_app.figures.playback import by_frame, text
+from dopascope_app.figures.playback import by_frame, latest_of, text
 from dopascope_app.figures.sketch import without_dust
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.dopamine.charts import bars, delta_axis, graded, labelled_figure, points
@@ -210,7 +210,7 @@ def _course(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
     label_ends(cell, ends, int(trials[-1]) + 1, room=0.075)
     cell.cursor(np.arange(1.0, last + 1))
     peak = amount(run, course.between[np.abs(course.between).argmax()])
-    latest = (np.searchsorted(trials, np.arange(last), "right") - 1).clip(0)
+    latest = latest_of(trials, last)
     caption = text(
         "On trial {0}, δ is {1} at the cue and {2} at the reward.",
         by_frame(trials + 1, latest),

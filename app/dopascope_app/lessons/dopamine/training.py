@@ -1,11 +1,9 @@
 """δ over time and trials, for one cue."""
 
-import numpy as np
-
 from dopascope import dopamine
 from dopascope.dopamine import measures
 from dopascope_app.figures.landscape import Landscape
-from dopascope_app.figures.playback import by_frame, text
+from dopascope_app.figures.playback import by_frame, latest_of, text
 from dopascope_app.figures.sketch import without_dust
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.dopamine.view import (
@@ -24,8 +22,7 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
     if not run.responses:
         return NOTHING_RAN
     response, trials = training = followed(run, view)
-    met = np.searchsorted(trials, np.arange(response.animal.trials), side="right")
-    rows = np.maximum(met - 1, 0)
+    rows = latest_of(trials, response.animal.trials)
     landscape = Landscape(
         in_view(run, response.animal.delta[trials]),
         error_time(run),
