@@ -51,10 +51,28 @@ def test_run_and_api_examples_work(client):
         assert client.get(address).status_code == 200, address
 
 
+def links(page):
+    """The file and the heading of each link within the repository."""
+    found = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / (name or page.name)).resolve(), heading) for name, heading in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_between_pages_resolve():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for target, heading in links(page):
+            assert target.exists(), f"{page.name} links to {target}"
+            assert not heading or heading in anchors(target), f"{page.name} links to #{heading}"
+
+
+def test_every_page_is_within_two_links_of_the_readme():
+    near = {PAGES[0].resolve(), *(target for target, _ in links(PAGES[0]))}
+    reached = {target for page in near if page.suffix == ".md" for target, _ in links(page)}
+    assert {page.resolve() for page in PAGES} <= near | reached
 
 
 def test_the_parameter_reference_is_current():
