@@ -328,3 +328,9 @@ def test_the_import_is_light():
     code = "import sys, dopascope.dopamine; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"dash", "flask", "plotly", "pandas", "scipy.stats", "scipy.signal"} & set(loaded)
+
+
+def test_a_measure_names_its_phase_as_the_design_counts_them():
+    run = simulate(Parameters(design="A? | 100A+ | A?"))
+    assert run.measures()["reward error: A? in phase 1"] == 0
+    assert run.measures()["reward error: A? in phase 3"] == pytest.approx(-1)

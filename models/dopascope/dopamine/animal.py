@@ -86,7 +86,7 @@ class Animal:
 
 @dataclass(frozen=True, eq=False)
 class Response:
-    """The trials of one type in one phase, counted from 0. Means are over the last of them."""
+    """The trials of one type in one phase. Phases count from 1, and trials from 0."""
 
     animal: Animal
     timing: Steps

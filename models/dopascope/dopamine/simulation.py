@@ -75,7 +75,7 @@ class Run(LessonRun):
 
     def measures(self) -> dict[str, float]:
         """δ at the cue and at the reward's time, for each type of trial."""
-        each = [((r.animal.name, r.phase + 1, str(r.trial)), r) for r in self.responses]
+        each = [((r.animal.name, r.phase, str(r.trial)), r) for r in self.responses]
         at_cue = [(*name, response.at_cue) for name, response in each if response.trial.cues]
         at_reward = [(*name, response.at_reward) for name, response in each]
         return named_by_design("cue error", at_cue) | named_by_design("reward error", at_reward)
