@@ -85,6 +85,7 @@ def test_groups_get_default_names_and_may_skip_a_phase():
         ("(AB)+/A+/B+", 9, "rename (AB)"),
         ("10 BELL+", 6, "write bell"),
         ("20 TONE+", 3, "write tone; for a compound, ENOT"),
+        ("20RED+", 2, "write red; for a compound, DER"),
         ("A+ | 5 LIGHT-", 7, "write light"),
         ("10 tone alone-", 8, "“alone” is not a cue"),
         ("10A+ 10B+", 5, "put / between"),

@@ -18,6 +18,7 @@ from dopascope.parameters import ParameterError
         ("10ab+/10Ab-/10ABC+", "10AB+/10AB-/10ABC+"),
         ("(CS1)+/(cs1) A-/(b)?", "(CS1)+/A & (CS1)-/B?"),
         ("10x A+/10 x tone+/10xAB+/10×A-/3 trials of B+", "10A+/10 tone+/10AB+/10A-/3B+"),
+        ("10TLA+/10DER-", "10ALT+/10DER-"),
         ("10x+/10xa+/10X A+", "10X+/10AX+/10AX+"),
         ("10A+ 2/T+10", "10A+2/T+10"),
         ("A+, ITI 3 s + Exponential 30 s", "A+, gap 3 + exp 30"),

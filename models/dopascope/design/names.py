@@ -10,6 +10,8 @@ _ASIDES = (
     "|unpaired|unreinforced|unrewarded|with|without"
 )
 _NOT_CUES = frozenset(f"{HEADINGS}|{_ASIDES}".split("|"))
+# Any other three capitals, such as TLA, are as likely to be a compound.
+_SHORT_WORDS = frozenset({"BAR", "CUE", "FAN", "HUM", "LED", "MID", "RED"})
 
 
 def is_word(name: str) -> bool:
@@ -21,7 +23,7 @@ def looks_like_a_word(capitals: str) -> bool:
     """As TONE does. Compounds are short, or in alphabetical order, or keep to A-F and W-Z."""
     is_spelled = re.search("[AEIOU]", capitals) and re.search("[G-V]", capitals)
     is_shuffled = len(capitals) > 3 and list(capitals) != sorted(capitals)
-    return bool(is_spelled and is_shuffled) or capitals == "CUE"
+    return bool(is_spelled and is_shuffled) or capitals in _SHORT_WORDS
 
 
 def is_letter(name: str) -> bool:
