@@ -1,5 +1,6 @@
 """Step 3: whatever the layout, stop with a question wherever the result could be wrong."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 # In seconds: a reward this soon after a cue is its outcome, and delays this close are one delay.
 _SOON, _ALIKE = 5.0, 0.5
 _PLAUSIBLE_DELAY = (0.05, 120)
+# What programs write where they have no value: a row of nines, or the limit of an integer.
+_FILLER = re.compile(r"-99|-?9{3,}(\.9+)?|-32768|32767|65535|-2147483648|2147483647")
 
 
 def keeping(column: Column, reading: Reading) -> list[Answer]:
@@ -91,6 +94,26 @@ def _not_a_sample(column: Column, what: str, reading: Reading) -> AmbiguityError
     question = f"{quoted(column.name)} {what}. Is it part of the signal?"
     no = {reading.adding("ignore", column.name): "No, ignore it"}
     return AmbiguityError("ignore", question, no, [("signal", column.name, "Yes")])
+
+
+def holds_no_filler(values: Floats, reading: Reading) -> None:
+    """A number such as −9999, further from the other values than they are from each other."""
+    if reading.recipe.missing or not values.size:
+        return
+    ends = {float(keep.reduce(values, axis=None)) for keep in (np.fmin, np.fmax)}
+    spelled = {end: f"{end:.10g}" if end.is_integer() else f"{end:.7g}" for end in sorted(ends)}
+    codes = {end: text for end, text in spelled.items() if _FILLER.fullmatch(text)}
+    if not codes:
+        return
+    rest = values[np.isfinite(values) & ~np.isin(values, list(codes))]
+    if rest.size and (far := [c for c in codes if np.abs(rest - c).min() > np.ptp(rest)]):
+        texts = [codes[code] for code in far]
+        raise AmbiguityError(
+            "missing",
+            f"{' or '.join(texts)} stands in {counted(np.isin(values, far).sum(), 'cell')}, far "
+            f"from the other values ({span(rest)}). Does it mean that nothing was recorded?",
+            {",".join(texts): "Yes, nothing was recorded", "none": "No, it is a value"},
+        )
 
 
 def period_of(values: Floats) -> int:

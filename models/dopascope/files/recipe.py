@@ -1,12 +1,12 @@
 """The recipe: each column's role, and the few operations that turn tables into trials."""
 
-import json
 import os
 import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import tomli_w
 from pydantic import model_validator
 
 from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter
@@ -70,6 +70,9 @@ class Recipe(ParameterSet):
         "Text encoding",
         about="How a text file was saved.",
         options={"utf-8-sig": "UTF-8", "cp1252": "Windows CSV", "utf-16": "Unicode Text (UTF-16)"},
+    )
+    missing: str = _name(
+        "Code for no value", "Numbers that stand for an empty cell, as in -9999, or none."
     )
     shape: Literal["auto", "trials", "trace", "spikes"] = _choice(
         "File holds",
@@ -207,7 +210,7 @@ class Recipe(ParameterSet):
             elif is_number and isinstance(value, str):
                 value = value.strip().replace("−", "-")
                 typed[key] = value.replace(",", ".") if _DECIMAL_COMMA.fullmatch(value) else value
-            elif not is_number and type(value) is int:  # An event's code.
+            elif not is_number and type(value) is int:  # A code.
                 typed[key] = str(value)
         return typed
 
@@ -219,7 +222,17 @@ class Recipe(ParameterSet):
         turn = re.fullmatch("([1-9])/([1-9])", self.turn or "1/1")
         if not turn or turn[1] > turn[2]:
             raise ParameterError("turn", f"should be like 1/2 or 3/3, got {self.turn!r}")
+        _ = self.missing_codes
         return self
+
+    @property
+    def missing_codes(self) -> list[float]:
+        codes = self.missing.replace("−", "-").split(",") if self.missing else []
+        try:
+            return [float(code) for code in codes if code != "none"]
+        except ValueError:
+            rule = "should be numbers such as -9999,999, or none"
+            raise ParameterError("missing", f"{rule}, got {self.missing[:60]!r}") from None
 
     @property
     def kept_turn(self) -> slice:
@@ -234,8 +247,7 @@ class Recipe(ParameterSet):
         return stated if self.time_unit == "auto" else self.time_unit
 
     def to_toml(self) -> str:
-        given = {"version": VERSION, **self.model_dump(exclude_defaults=True)}
-        return "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in given.items())
+        return tomli_w.dumps({"version": VERSION, **self.model_dump(exclude_defaults=True)})
 
     @classmethod
     def from_toml(cls, text: str) -> Self:

@@ -43,6 +43,12 @@ class Column:
         words = None if self.words is None else self.words[rows]
         return replace(self, numbers=self.numbers[rows], words=words)
 
+    def without(self, codes: list[float]) -> Self:
+        """With the cells that hold these numbers emptied, even if they were stored as float32."""
+        coded = np.logical_or.reduce([np.isclose(self.numbers, code, 1e-7, 0) for code in codes])
+        words = None if self.words is None else np.where(coded, "", self.words)
+        return replace(self, numbers=np.where(coded, np.nan, self.numbers), words=words)
+
     @cached_property
     def labels(self) -> Texts:
         """Every cell as text."""
@@ -153,13 +159,16 @@ class Table:
         return replace(self, columns=[c.take(rows) for c in self.columns], rows=self.rows[rows])
 
     def values(self, column: Column) -> Floats:
-        """A column that may hold only numbers and empty cells."""
+        self.require_numbers(column)
+        return column.numbers
+
+    def require_numbers(self, column: Column) -> None:
+        """Its cells may be empty, but hold no words."""
         if column.words is not None and column.worded.any():
             row = int(column.worded.argmax())
             on_a_clock = re.search(r"\d:\d\d", column.words[row])
             fix = "Save times as seconds." if on_a_clock else "Correct the cell, or set ignore."
             raise self.error_at(row, column, f"which is not a number. {fix}")
-        return column.numbers
 
     def error_at(self, row: int, column: Column, rule: str) -> ParameterError:
         cell = quoted(column.label(row))

@@ -4,6 +4,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable
+from dataclasses import replace
 
 from dopascope.files.load import arrays, delimited, hdf5, workbook
 from dopascope.files.reading import File, Reading
@@ -66,6 +67,8 @@ def load(file: File, reading: Reading) -> list[Table]:
         raise file.error(f"is not a readable {kind} ({cause}).") from None
     if not tables:
         raise file.error("holds no numbers. Times should be seconds, not hours:minutes:seconds.")
+    if codes := reading.recipe.missing_codes:
+        return [replace(t, columns=[c.without(codes) for c in t.columns]) for t in tables]
     return tables
 
 

@@ -140,6 +140,7 @@ def _propose_names(sheet: Sheet) -> Column | None:
 
 def _logged_times(column: Column, sheet: Sheet) -> Floats:
     times = sheet.table.values(column)
+    check.holds_no_filler(times, sheet.reading)
     if missing := np.isnan(times).sum():
         sheet.reading.note(
             f"Left out {counted(missing, 'row')} without a time in {quoted(column.name)}."
@@ -153,6 +154,7 @@ def _stated_unit(column: Column, sheet: Sheet) -> str:
 
 def _times(column: Column, sheet: Sheet) -> Event:
     times = sheet.table.values(column)
+    check.holds_no_filler(times, sheet.reading)
     # Where nothing happened, and at the end of a shorter list, files put 0 or −1.
     filler = np.isin(times, (0, -1))
     filler[:1] &= column.means(headings.REWARD) or bool(filler[1:2].any())

@@ -70,6 +70,8 @@ def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:
     for role in ROLES[:-1]:
         for whole in sheet.having(role):
             column, key = whole.take(rows), role.removesuffix("_column")
+            if key in ("extra", "outcome", "outcome_time"):
+                check.holds_no_filler(column.numbers, reading)
             if role == "extra":
                 values = column.numbers if column.is_numeric else column.labels.astype(str)
                 found["columns"][column.name] = values

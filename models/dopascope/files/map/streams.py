@@ -70,6 +70,10 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
         reading.choose("signal", [column.name for column in sheet.free()], [], "")
     check.fits_its_headings(sheet.table)
     sheet.propose("event_column", [c for c in sheet.free(headings.EVENT) if c.filled.mean() < 0.5])
+    # Before the pulses: beside a filler, any channel seems to have two levels.
+    for column in sheet.having("signal") + sheet.having("control") + sheet.free():
+        if not column.is_categorical:
+            check.holds_no_filler(column.numbers, reading)
     propose_pulses(sheet)
     numeric = [
         c for c in sheet.free() if (c.is_numeric or c.means(headings.DFF)) and c.known.size > 1
@@ -162,7 +166,9 @@ def _control_in(others: list[Table], time: Floats, main: Sheet) -> Floats:
     sheet = Sheet(table, ["control"], reading)
     sheet.give("time_column", layout.clocks(sheet)[:1])
     own = sample_times(sheet)[0]
-    return np.interp(time, own, table.values(sheet.having("control")[0]), np.nan, np.nan)
+    values = table.values(sheet.having("control")[0])
+    check.holds_no_filler(values, reading)
+    return np.interp(time, own, values, np.nan, np.nan)
 
 
 def _spikes(sheet: Sheet) -> Stream:
@@ -194,6 +200,7 @@ def _spikes(sheet: Sheet) -> Stream:
     check.has_roles(sheet, sheet.free(), ["neuron_column", "event_column"])
 
     time = sheet.table.values(column)
+    check.holds_no_filler(time, reading)
     is_spike = np.isfinite(time)
     if kinds is not None:
         spiking = [k for k in pd.unique(kinds.labels) if headings.means(headings.SPIKES, k)]

@@ -74,10 +74,14 @@ def read(shape: str, sheet: Sheet) -> Recording:
 def _samples(sheet: Sheet, columns: list[Column], is_unnamed: bool) -> Floats:
     if not columns:
         raise sheet.table.file.error("has no column of signal.")
+    samples = np.array([column.numbers for column in columns])
+    check.holds_no_filler(samples, sheet.reading)
     if is_unnamed and not sheet.reading.recipe.signal:
         check.are_samples(columns, sheet.reading)
     sheet.give("signal", columns)
-    return np.array([sheet.table.values(column) for column in columns])
+    for column in columns:
+        sheet.table.require_numbers(column)
+    return samples
 
 
 def _rows(sheet: Sheet) -> _Cut:
@@ -186,6 +190,7 @@ def _long(sheet: Sheet) -> _Cut:
         raise AmbiguityError("signal", "Which column holds the signal?", sheet.table.names)
     labels.settle(sheet)
     time, values = sheet.table.values(clock), sheet.table.values(column)
+    check.holds_no_filler(values, reading)
     if np.isnan(time).any():
         raise sheet.table.error_at(int(np.isnan(time).argmax()), clock, "where a time should be.")
     naming = [c for role in headings.LABELS for c in sheet.having(role) if "outcome" not in role]
