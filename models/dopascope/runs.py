@@ -38,6 +38,8 @@ def named_by_design(
 
 def lesson_of(params: ParameterSet) -> ModuleType:
     """The package that declares these parameters, such as `dopascope.td`."""
+    if isinstance(params, LessonRun):
+        raise TypeError("expected a lesson's parameters, got its run: pass run.params")
     for kind in type(params).__mro__:
         package = ".".join(kind.__module__.split(".")[:2])
         if package.startswith("dopascope.") and hasattr(import_module(package), "simulate"):

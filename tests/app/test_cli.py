@@ -40,6 +40,8 @@ def test_a_port_in_use_is_refused():
     [
         (["run", "td", "discount=2"], "discount: should be at most 1, got '2'"),
         (["run", "td", "discount"], "key=value"),
+        (["run", "https://x/deck/td-solved/3"], "a deck's link"),
+        (["run", "https://x/#slides=eNqF"], "a deck's link"),
         (["run", "tdd"], "there is no lesson 'tdd'"),
         (["run", "td", "trials=9999999"], "the limit here is 20,000,000"),
         (["serve", "--port", "0"], "port"),

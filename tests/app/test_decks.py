@@ -249,6 +249,11 @@ def test_an_exported_goal_is_answered_by_its_solution_and_links_lead_somewhere()
     assert re.findall('href="(.*?)"', html["text"]) == ["https://example.org"]
 
 
+def test_the_command_counts_the_slides(tmp_path):
+    path = saved(tmp_path, 'title = "Brief"\n[[preset]]\nname = "TD"\nlesson = "td"')
+    assert CliRunner().invoke(main, ["deck", str(path)]).stdout == "Brief: 1 slide\n"
+
+
 def test_the_command_checks_exports_and_links(tmp_path, client):
     path, target = saved(tmp_path, DECK), tmp_path / "out.html"
     arguments = ["deck", str(path), "--handout", str(target), "--link", "https://example.org/d/"]

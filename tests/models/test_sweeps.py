@@ -96,6 +96,11 @@ def test_bad_values_are_refused_before_any_run(values, cause):
         dopascope.sweep(td.Parameters(), simulate=pytest.fail, **values)
 
 
+def test_a_run_in_place_of_its_parameters_is_refused():
+    with pytest.raises(TypeError, match=r"pass run\.params"):
+        dopascope.sweep(td.simulate(td.Parameters(trials=1)), discount=[0.9])
+
+
 def test_importing_the_kit_loads_neither_plotly_nor_pandas():
     code = "import sys, dopascope; assert not {'plotly', 'pandas', 'dash'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

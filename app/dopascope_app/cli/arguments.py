@@ -35,6 +35,9 @@ def lesson_and_query(target: str) -> tuple["AnyLesson", dict[str, str]]:
     from dopascope_app import lessons, query
 
     link = urlsplit(target)
+    # Its slides are on the server or after the `#`, so the query says nothing of them.
+    if not link.query and (link.fragment.startswith(("slides=", "deck=")) or "/deck/" in link.path):
+        raise BadInput("this is a deck's link. Open it, and copy the address of one of its slides")
     slug = lessons.slug_of(link.path).rpartition("/")[2].removesuffix(".csv")
     # The home page ends in a slash, perhaps after a host's path prefix.
     if not slug or (slug not in lessons.SLUGS and link.path.endswith("/")):

@@ -38,4 +38,5 @@ def deck(file: Path, link: str | None, **targets: Path | None) -> None:
                 target.write_text(export.page(loaded, form), encoding="utf-8")
             except OSError as error:
                 raise BadInput(f"{target}: {error.strerror}") from None
-    click.echo(loaded.link(link) if link else f"{loaded.title}: {len(loaded.slides)} slides")
+    count = len(loaded.slides)
+    click.echo(loaded.link(link) if link else f"{loaded.title}: {count} slide{'s' * (count > 1)}")

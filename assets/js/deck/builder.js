@@ -91,7 +91,7 @@ export function open() {
 async function listReady() {
   for (const { name, title: text, slides } of await Server.list()) {
     const edit = button("Edit a copy", async () => copy(await Server.ofFragment(`#deck=${name}`)));
-    ready.append(element("li", {}, element("a", { href: `deck/${name}` }, text), element("small", {}, `${slides} slides`), edit));
+    ready.append(element("li", {}, element("a", { href: `deck/${name}` }, text), element("small", {}, `${slides} slide${slides > 1 ? "s" : ""}`), edit));
   }
 }
 
