@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from dopascope.parameters import ParameterError, ParameterSet
+from dopascope.parameters import ParameterError, ParameterSet, not_one_of
 from dopascope_app import prose, query, words
 from dopascope_app.figures.blocks import number
 from dopascope_app.lesson import AnyLesson, Run
@@ -75,20 +75,19 @@ class Exercise(ParameterSet):
             "answer": f"These settings give {value}.",
         }
 
-    def check_measure(self, run: Run) -> float:
+    def measured(self, run: Run) -> float:
         """The run's value of the measure, which it may not have."""
         if self.measure not in (measures := run.measures()):
-            names = ", ".join(f"“{name}”" for name in measures)
-            raise ParameterError("measure", f"should be one of {names}, got {self.measure!r:.60}")
+            raise not_one_of("measure", (f"“{name}”" for name in measures), self.measure)
         return measures[self.measure]
 
     def check_start(self, run: Run, free: Collection[str]) -> None:
         """Raises an error unless the run leaves a student something to do, and the means."""
-        value = self.check_measure(run)
+        value = self.measured(run)
         if self.is_goal and not free:
             raise ParameterError("goal", "cannot be reached, since the slide has no controls")
         if self.is_goal and self._reached(value)[0]:
-            raise ParameterError("goal", f"is met from the start, at {_spelled(value)}")
+            raise ParameterError("goal", f"is met from the start, at {_in_words(value)}")
 
     def solved(self, lesson: AnyLesson, start: ParameterSet) -> ParameterSet:
         return query.read_parameters(lesson, query.spell_all(dict(start) | self.solution))
@@ -106,15 +105,15 @@ class Exercise(ParameterSet):
             raise ParameterError("solution", f"does not reach the goal. {verdict.message}")
 
     def judge(self, run: Run, guess: str = "") -> Verdict:
-        value = self.check_measure(run)
-        result = f"The run gives {_spelled(value)}."
+        value = self.measured(run)
+        result = f"The run gives {_in_words(value)}."
         right, message = self._reached(value) if self.is_goal else self._predicted(value, guess)
         return Verdict(right, message, prose.render(self.hint, words.numbers(run)), result)
 
     def _reached(self, value: float) -> tuple[bool, str]:
         low, high = self._bounds
         if low - _SLACK <= value <= high + _SLACK:
-            return True, f"Yes! Your settings give {_spelled(value)}."
+            return True, f"Yes! Your settings give {_in_words(value)}."
         side, bound = ("at most", high) if value > high else ("at least", low)
         # A near miss must not read as the goal itself.
         digits = next((n for n in range(3, 12) if number(value, n) != number(bound, n)), 12)
@@ -128,7 +127,7 @@ class Exercise(ParameterSet):
         near = max(_NEAR_SHARE * abs(value), _NEAR) if self.tolerance is None else self.tolerance
         miss = read_guess(guess) - value
         if abs(miss) <= near + _SLACK:
-            return True, f"Yes! The run gives {_spelled(value)}."
+            return True, f"Yes! The run gives {_in_words(value)}."
         return False, f"Not quite. That is too {'high' if miss > 0 else 'low'}."
 
 
@@ -151,5 +150,5 @@ def read_guess(text: str) -> float:
     raise query.Refusal("guess", "Please type a number, such as 0.5, −2 or 1/4.")
 
 
-def _spelled(value: float) -> str:
+def _in_words(value: float) -> str:
     return number(round(value, 9))

@@ -25,6 +25,15 @@ def discounted_sum(signal: Floats, factor: float) -> Floats:
     return summed
 
 
+def fading_sum(signal: Floats, factor: float) -> Floats:
+    """Σ_k factorᵏ · signal(t − k) along the last axis, as in an eligibility trace.
+
+    >>> fading_sum(np.array([1.0, 0.0, 0.0]), 0.5)
+    array([1.  , 0.5 , 0.25])
+    """
+    return discounted_sum(signal[..., ::-1], factor)[..., ::-1]
+
+
 @compiled
 def _sum_backwards(rows: Floats, factor: float) -> None:
     for row in rows:

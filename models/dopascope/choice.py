@@ -108,13 +108,3 @@ def inverse_temperature(
         slider=(0, slider_top, 0.05),
         applies_when=applies_when,
     )
-
-
-def runs(default: int, label: str = "Animals", slider_top: int = 1000) -> int:
-    return parameter(
-        default,
-        label,
-        about="How many learn independently, each with its own luck.",
-        bounds=(1, 10**6),
-        slider=(1, slider_top, 1),
-    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from dopascope.parameters import parameter
-from dopascope.readout import Readout, Recording
+from dopascope.readout import Readout, RecordingKind
 
 
 def learning_rate(default: float, slider_top: float = 1.0, most: float = 10) -> float:
@@ -119,7 +119,7 @@ def microstimulus_width(
     )
 
 
-def recording(default: Recording) -> Recording:
+def recording(default: RecordingKind) -> RecordingKind:
     return parameter(
         default,
         "Recording",
@@ -147,4 +147,14 @@ def averaged_trials(default: int) -> int:
         about="Each trial type’s response is the mean over this many of its last trials.",
         bounds=(1, 10**6),
         slider=(1, 300, 1),
+    )
+
+
+def runs(default: int, label: str = "Animals", slider_top: int = 1000) -> int:
+    return parameter(
+        default,
+        label,
+        about="How many learn independently, each with its own luck.",
+        bounds=(1, 10**6),
+        slider=(1, slider_top, 1),
     )

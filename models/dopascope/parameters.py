@@ -2,11 +2,15 @@
 
 import difflib
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
+
+from dopascope.arrays import Floats
 
 T = TypeVar("T")
 
@@ -26,6 +30,12 @@ _RULES = {
 }
 
 
+# 0,9 is a number, but 1,000 could be one or a thousand, and is left to be refused.
+_DECIMAL_COMMA = re.compile(r"(?![-+]?[1-9]\d{0,2},\d{3}$)[-+]?\d*,\d+(e[-+]?\d+)?")
+# For a number that may be left blank, as in `Annotated[float | None, MAY_BE_BLANK]`.
+MAY_BE_BLANK = BeforeValidator(lambda text: None if text == "" else text)
+
+
 class ParameterError(ValueError):
     """A value that breaks a rule. `nearest` is the closest valid value, where there is one."""
 
@@ -37,6 +47,10 @@ class ParameterError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.key}: {self.message}"
+
+
+def not_one_of(key: str, allowed: Iterable[str], given: str) -> ParameterError:
+    return ParameterError(key, f"should be one of {', '.join(allowed)}, got {given[:60]!r}")
 
 
 class ParameterSet(BaseModel):
@@ -124,6 +138,16 @@ def label(field: FieldInfo) -> str:
     return f"{field.title} {declaration(field)['symbol']}".strip()
 
 
+def plain_number(typed: str) -> str:
+    """A number as some keyboards write it, in the form that `float` reads.
+
+    >>> plain_number(" −0,9"), plain_number("1,000")
+    ('-0.9', '1,000')
+    """
+    text = typed.strip().replace("−", "-")
+    return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+
+
 def split_commas(value: object) -> object:
     """A pydantic `BeforeValidator` that reads `15,30` as a list."""
     if isinstance(value, str):
@@ -144,6 +168,15 @@ class SteppedParameters(ParameterSet):
     @property
     def steps(self) -> int:
         return self.step_at(self.trial_length) + 1
+
+    def time(self) -> Floats:
+        return np.round(np.arange(self.steps) * self.time_step, 12)
+
+    def _require_in_trial(self, *keys: str) -> None:
+        """Each of these times must fall on one of the trial's steps."""
+        for key in keys:
+            whole_steps(key, getattr(self, key), self.time_step)
+            require_at_most(key, getattr(self, key), "trial_length", self.trial_length)
 
 
 def whole_steps(key: str, time: float, time_step: float) -> int:

@@ -90,3 +90,8 @@ def columns(summaries: Mapping[str, Spread]) -> dict[str, Floats]:
         for name, each in summaries.items()
         for part, array in each._asdict().items()
     }
+
+
+def stacked(tables: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Tables with the same columns, one under another."""
+    return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}

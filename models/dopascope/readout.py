@@ -6,9 +6,9 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from dopascope.arrays import Floats, Ints, discounted_sum
+from dopascope.arrays import Floats, Ints, fading_sum
 
-Recording = Literal["spikes", "photometry"]
+RecordingKind = Literal["spikes", "photometry"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Readout:
 class Recorder(Protocol):
     """A lesson's parameters, as far as they say how dopamine is recorded."""
 
-    recording: Recording
+    recording: RecordingKind
     baseline: float
     gain: float
     negative_scale: float
@@ -57,7 +57,7 @@ def record(delta: Floats, by: Recorder) -> Floats:
 def smooth(signal: Floats, time_step: float, kernel_time: float) -> Floats:
     """Pass [..., step] through a causal exponential kernel of unit area."""
     kept = math.exp(-time_step / kernel_time) if kernel_time else 0.0
-    return (1 - kept) * discounted_sum(signal[..., ::-1], kept)[..., ::-1]
+    return (1 - kept) * fading_sum(signal, kept)
 
 
 def scale_dips(delta: Floats, negative_scale: float) -> Floats:

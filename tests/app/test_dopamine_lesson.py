@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from dopascope import dopamine
 from dopascope.dopamine import measures
-from dopascope.dopamine.protocol import EXPERIMENT_LABELS
+from dopascope.dopamine.parameters import EXPERIMENT_LABELS
 from dopascope_app import live as frame
 from dopascope_app import query
 from dopascope_app.figures.frames import at_frame

@@ -128,7 +128,7 @@ def test_a_near_miss_does_not_read_as_the_goal(client):
 def test_a_mistake_in_an_exercise_names_its_cause(table, message):
     def read():
         exercise = Exercise(**{"measure": BURST} | table)
-        exercise.check_measure(td.simulate(td.Parameters()))
+        exercise.measured(td.simulate(td.Parameters()))
         exercise.check_solution(lessons.load("td"), td.Parameters(), ["discount"])
 
     with pytest.raises(ParameterError, match=message):

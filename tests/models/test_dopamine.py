@@ -17,7 +17,7 @@ from dopascope import Experience
 from dopascope.design import expand, parse
 from dopascope.dopamine import Parameters, measures, simulate
 from dopascope.dopamine.learners import TD
-from dopascope.dopamine.protocol import EXPERIMENT_LABELS, Experiment
+from dopascope.dopamine.parameters import EXPERIMENT_LABELS, Experiment
 from dopascope.experience import Event
 from dopascope.parameters import ParameterError
 from dopascope.readout import scale_dips
@@ -152,7 +152,7 @@ def test_microstimuli_give_a_shallow_broad_dip():
 
 def test_second_order_conditioning_peaks_and_then_extinguishes():
     params = Parameters(design="100A+ | 100B>A-", reward_time=1.5, discount=1)
-    bursts = measures.course(simulate(params).responses[-1]).cue
+    bursts = measures.by_trial(simulate(params).responses[-1]).cue
     assert (bursts.argmax() + 1, round(bursts.max(), 6)) == (20, 0.587460)
 
 

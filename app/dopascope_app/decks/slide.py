@@ -1,12 +1,12 @@
 """One slide: its entry in the file, checked against its lesson."""
 
 import difflib
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from dopascope.parameters import ParameterError, ParameterSet, label
+from dopascope.parameters import ParameterError, ParameterSet, label, not_one_of
 from dopascope_app import lessons, links, prose, query, words
 from dopascope_app.exercises import Exercise
 from dopascope_app.lesson import AnyLesson, View, Window
@@ -157,7 +157,7 @@ def read(table: Mapping[str, Any], version: int) -> tuple[Slide | None, list[Par
             except ParameterError as error:
                 mistakes.append(ParameterError("exercise.solution", str(error)))
     elif entry.lesson:
-        mistakes.append(_not_one_of("lesson", lessons.SLUGS, table["lesson"]))
+        mistakes.append(not_one_of("lesson", lessons.SLUGS, table["lesson"]))
     elif "text" not in table or table.keys() & {"values", "panel", "controls", "exercise"}:
         mistakes.append(ParameterError("lesson", "is required, unless the slide is text alone"))
     return None if mistakes else Slide(entry, values), mistakes
@@ -168,10 +168,10 @@ def _values(
 ) -> dict[str, str]:
     panels = [panel.name for panel in lesson.panels]
     if entry.panel and not lesson.panel(entry.panel):
-        mistakes.append(_not_one_of("panel", panels, entry.panel))
+        mistakes.append(not_one_of("panel", panels, entry.panel))
     settings = [key for key in lesson.fields if key not in View.model_fields]
     for name, keys in (("controls", entry.controls), ("free", entry.free)):
-        mistakes += [_not_one_of(name, settings, key) for key in keys or () if key not in settings]
+        mistakes += [not_one_of(name, settings, key) for key in keys or () if key not in settings]
     ignored = _NOT_KEPT if version > 1 else (*_NOT_KEPT, "preset")
     given = {k: v for k, v in query.spell_all(entry.values).items() if k not in ignored}
     given = _without_mistakes(given, lambda kept: query.read(lesson, kept), mistakes, lesson)
@@ -208,7 +208,3 @@ def _without_mistakes(
 
 def _of_exercise(error: ParameterError) -> ParameterError:
     return ParameterError(f"exercise.{error.key}", error.message)
-
-
-def _not_one_of(key: str, allowed: Collection[str], given: str) -> ParameterError:
-    return ParameterError(key, f"should be one of {', '.join(allowed)}, got {given[:60]!r}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from dopascope.arrays import Floats, Ints
 from dopascope.bees import actors
-from dopascope.bees.protocol import BLUE, COLOURS, YELLOW, Parameters
+from dopascope.bees.parameters import BLUE, COLOURS, YELLOW, Parameters
 from dopascope.population import Spread, columns, nested, spread, uniforms
 from dopascope.runs import LessonRun
 

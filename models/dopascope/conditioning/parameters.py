@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from dopascope import choice, common
+from dopascope import common
 from dopascope.design import Design, DesignText, design_parameter, parse
 from dopascope.experience import Timing
 from dopascope.parameters import ParameterError, parameter
@@ -46,7 +46,7 @@ class Parameters(TheoryChoice):
         bounds=(0, 1),
         slider=(0, 1, 0.01),
     )
-    runs: int = choice.runs(100, "Animals per group", slider_top=500)
+    runs: int = common.runs(100, "Animals per group", slider_top=500)
     seed: int = common.seed()
 
     @classmethod
@@ -58,13 +58,12 @@ class Parameters(TheoryChoice):
         design = parse(self.design)
         if not design.cues:
             raise ParameterError("design", "has no cue to learn about; write one, as in 10A+")
-        types = [trial for group in design.groups for trial in group.types]
         for key, theory in self.models.items():
-            if reason := theory.refusal([trial.amount or 0.0 for trial in types]):
+            if reason := theory.refusal([trial.amount or 0.0 for trial in design.types]):
                 advice = "Choose another rule, or scale all rewards with reward_amount"
                 chooser = "model" if key == self.model else "compare"
                 raise ParameterError(chooser, f"{reason}. {advice}")
-            for trial in types if theory.tells_time else ():
+            for trial in design.types if theory.tells_time else ():
                 _require_on_a_step(trial.time or 0, theory)
         return self
 
@@ -85,7 +84,7 @@ class Parameters(TheoryChoice):
         """For all groups alike: B at 0.5 s, A at 1 s and the reward at 1.5 s in `B>A+`."""
         design = parse(self.design)
         cue = GAP * max(2, design.stages)
-        named = [trial.time or 0 for group in design.groups for trial in group.types]
+        named = [trial.time or 0 for trial in design.types]
         return Timing(cue, GAP, cue + GAP, max(cue + GAP, *named), due_as_trained=False)
 
     @property

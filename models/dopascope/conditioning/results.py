@@ -79,7 +79,7 @@ class GroupResult:
             if bounds[number] > self.trials:
                 break
             span = np.s_[:, bounds[number - 1] : bounds[number]]
-            for trial in dict.fromkeys(block.trial for block in phase.blocks if block.trial.probe):
+            for trial in (each for each in phase.types if each.probe):
                 probed = self.schedule.order[span] == types.index(trial)
                 responses = self.course.response.T[span][probed].reshape(self.runs, -1)
                 summary = map(float, spread(responses.mean(axis=1))[:3])

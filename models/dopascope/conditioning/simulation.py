@@ -11,6 +11,7 @@ from dopascope.conditioning.parameters import GAP, STEPS_PER_SECOND, Parameters
 from dopascope.conditioning.results import GroupResult
 from dopascope.design import Design, Schedule
 from dopascope.design.schedule import expand_group
+from dopascope.population import stacked
 from dopascope.runs import LessonRun, named_by_design
 from dopascope.theories import TrialSignals, TrialTheory
 
@@ -72,13 +73,8 @@ class Run(LessonRun):
 
     def to_table(self) -> dict[str, Any]:
         """Tidy columns with a row per rule, group, cue and trial, ready for `pandas.DataFrame`."""
-        parts = [
-            group.to_table(cue)
-            for groups in self.results.values()
-            for group in groups
-            for cue in group.cues
-        ]
-        return {column: np.concatenate([part[column] for part in parts]) for column in parts[0]}
+        groups = (group for groups in self.results.values() for group in groups)
+        return stacked([group.to_table(cue) for group in groups for cue in group.cues])
 
 
 def simulate(params: Parameters) -> Run:

@@ -60,12 +60,16 @@ class Phase:
         return sum(block.repeats for block in self.blocks)
 
     @cached_property
+    def types(self) -> tuple[TrialType, ...]:
+        """The distinct trial types, in the order written."""
+        return tuple(dict.fromkeys(block.trial for block in self.blocks))
+
+    @cached_property
     def is_random(self) -> bool:
-        types = {block.trial for block in self.blocks}
         times = (self.gap, self.every, self.background and self.background.interval)
         return (
-            (self.shuffled and len(types) > 1)
-            or any(trial.is_random for trial in types)
+            (self.shuffled and len(self.types) > 1)
+            or any(trial.is_random for trial in self.types)
             or any(time and time.fixed is None for time in times)
         )
 
@@ -98,8 +102,7 @@ class Group:
 
     @cached_property
     def types(self) -> tuple[TrialType, ...]:
-        """The distinct trial types, in the order written."""
-        return tuple(dict.fromkeys(block.trial for phase in self.phases for block in phase.blocks))
+        return tuple(dict.fromkeys(trial for phase in self.phases for trial in phase.types))
 
     @cached_property
     def cues(self) -> tuple[str, ...]:
@@ -125,9 +128,13 @@ class Design:
         return in_order(cue for group in self.groups for cue in group.cues)
 
     @cached_property
+    def types(self) -> tuple[TrialType, ...]:
+        return tuple(dict.fromkeys(trial for group in self.groups for trial in group.types))
+
+    @cached_property
     def stages(self) -> int:
         """The length of the longest sequence of cues."""
-        return max(len(trial.stages) for group in self.groups for trial in group.types)
+        return max(len(trial.stages) for trial in self.types)
 
     @cached_property
     def is_random(self) -> bool:

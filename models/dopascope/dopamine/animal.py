@@ -8,8 +8,8 @@ import numpy as np
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.design import Schedule, TrialType
 from dopascope.dopamine.learners import Learner, UnitSignals, mean_of
-from dopascope.dopamine.protocol import Parameters
-from dopascope.dopamine.timing import Steps, steps_of
+from dopascope.dopamine.parameters import Parameters
+from dopascope.dopamine.trial_steps import TrialSteps, steps_of
 from dopascope.readout import record
 
 
@@ -19,7 +19,7 @@ class Animal:
 
     params: Parameters
     schedule: Schedule
-    timings: tuple[Steps, ...]
+    timings: tuple[TrialSteps, ...]
     theory: Learner
     signals: UnitSignals
 
@@ -76,7 +76,7 @@ class Animal:
         bounds = self.schedule.phase_bounds
         for index, phase in enumerate(self.schedule.group.phases):
             order = self.order[bounds[index] : bounds[index + 1]]
-            for trial in dict.fromkeys(block.trial for block in phase.blocks):
+            for trial in phase.types:
                 kind = self.schedule.types.index(trial)
                 trials = bounds[index] + np.flatnonzero(order == kind)
                 if trials.size:
@@ -89,7 +89,7 @@ class Response:
     """The trials of one type in one phase. Phases count from 1, and trials from 0."""
 
     animal: Animal
-    timing: Steps
+    timing: TrialSteps
     phase: int
     trials: Ints
 

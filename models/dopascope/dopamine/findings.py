@@ -9,7 +9,7 @@ import numpy as np
 from dopascope.arrays import Floats
 from dopascope.dopamine import measures, roles
 from dopascope.dopamine.animal import Response
-from dopascope.dopamine.protocol import Experiment
+from dopascope.dopamine.parameters import Experiment
 from dopascope.dopamine.roles import Responses
 
 # As shares of the reward: less than FAINT is no response, and a burst is at least CLEAR.
@@ -33,15 +33,15 @@ def _size(response: Response) -> float:
     return response.trial.amount or 1.0
 
 
-def _spell(numbers: float | Sequence[float] | Floats, digits: int = 2) -> str:
-    rounded = np.round(np.atleast_1d(numbers), digits) + 0.0  # Adding 0 turns −0 into 0.
+def _numbers(values: float | Sequence[float] | Floats, digits: int = 2) -> str:
+    rounded = np.round(np.atleast_1d(values), digits) + 0.0  # Adding 0 turns −0 into 0.
     return ", ".join(f"{each:.4g}".replace("-", "−") for each in rounded)
 
 
 def _delta(value: float, size: float) -> str:
     """To two figures, and to no less than a thousandth of the reward."""
     value = round(value, 3 - math.floor(math.log10(abs(size))))
-    return f"δ = {_spell(float(f'{value:.2g}'), 12)}"
+    return f"δ = {_numbers(float(f'{value:.2g}'), 12)}"
 
 
 def _burst(claim: str, delta: float, size: float) -> Finding:
@@ -66,7 +66,7 @@ def _trend(claim: str, deltas: Sequence[float], by: float) -> Finding:
     steps = np.sign(by) * np.diff(deltas)
     holds = bool(np.all(steps > 0) and steps.sum() >= abs(by))
     criterion = f"always {'up' if by > 0 else 'down'}, by ≥ {abs(by):.3g} in all"
-    return Finding(claim, holds, f"δ = {_spell(deltas)}", criterion)
+    return Finding(claim, holds, f"δ = {_numbers(deltas)}", criterion)
 
 
 def _schultz(responses: Responses) -> list[Finding]:
@@ -93,7 +93,7 @@ def _fiorillo(responses: Responses) -> list[Finding]:
         Finding(
             "Activity ramps up to the reward, most when it is least certain",
             bool(ramps.max() >= FAINT * size and unsure[ramps.argmax()] == unsure.min()),
-            f"scaled δ sums to {_spell(ramps)}",
+            f"scaled δ sums to {_numbers(ramps)}",
             f"highest nearest p = ½, and ≥ {FAINT * size:.3g}",
         ),
     ]
@@ -107,7 +107,7 @@ def _hollerman(responses: Responses) -> list[Finding]:
         return Finding(
             claim,
             response.at_reward - on_time.at_reward >= CLEAR * size,
-            f"δ = {_spell(response.at_reward)}, against {_spell(on_time.at_reward)} on time",
+            f"δ = {_numbers(response.at_reward)}, against {_numbers(on_time.at_reward)} on time",
             f"higher by ≥ {CLEAR * size:.3g}",
         )
 
@@ -169,22 +169,22 @@ def _adaptation(responses: Responses) -> list[Finding]:
         Finding(
             "The reward burst is about the same for every size",
             min(reward) >= least and max(reward) <= 1.5 * min(reward),
-            f"δ = {_spell(reward)}",
+            f"δ = {_numbers(reward)}",
             f"all ≥ {least:.3g}, and within a factor of 1.5",
         ),
     ]
 
 
-def _acquisition(responses: Responses) -> tuple[measures.Course, float, Finding]:
+def _acquisition(responses: Responses) -> tuple[measures.ByTrial, float, Finding]:
     paired = roles.acquisition(responses)
-    course, size = measures.course(paired), _size(paired)
-    return course, size, _burst("The cue comes to cause a burst", paired.at_cue, size)
+    bursts, size = measures.by_trial(paired), _size(paired)
+    return bursts, size, _burst("The cue comes to cause a burst", paired.at_cue, size)
 
 
 def _pan(responses: Responses) -> list[Finding]:
-    course, size, cue = _acquisition(responses)
-    both = int(np.sum(np.minimum(course.cue, course.reward) >= CLEAR * size))
-    ridge = float(course.between.max())
+    bursts, size, cue = _acquisition(responses)
+    both = int(np.sum(np.minimum(bursts.cue, bursts.reward) >= CLEAR * size))
+    ridge = float(bursts.between.max())
     return [
         cue,
         Finding(
@@ -196,16 +196,16 @@ def _pan(responses: Responses) -> list[Finding]:
         Finding(
             "No burst travels from reward to cue",
             ridge < FAINT * size,
-            f"δ between them is at most {_spell(ridge)}",
+            f"δ between them is at most {_numbers(ridge)}",
             f"< {FAINT * size:.3g}",
         ),
     ]
 
 
 def _amo(responses: Responses) -> list[Finding]:
-    course, size, cue = _acquisition(responses)
-    en_route = course.between > np.maximum(course.cue, course.reward).clip(min=FAINT * size)
-    steps = course.peak_step[en_route]
+    bursts, size, cue = _acquisition(responses)
+    en_route = bursts.between > np.maximum(bursts.cue, bursts.reward).clip(min=FAINT * size)
+    steps = bursts.peak_step[en_route]
     return [
         cue,
         Finding(
@@ -231,7 +231,7 @@ def _kobayashi(responses: Responses) -> list[Finding]:
         ]
         hyperbolic = bool(misses[0] < misses[1])
         evidence = "a hyperbola is off by {}, an exponential by {}".format(
-            *(_spell(miss, 3) for miss in misses)
+            *(_numbers(miss, 3) for miss in misses)
         )
     return [
         fall,
@@ -249,19 +249,19 @@ def _dabney(responses: Responses) -> list[Finding]:
         Finding(
             "Neurons switch from dip to burst at different reward sizes",
             diverse,
-            f"sizes from {_spell(points.min())} to {_spell(points.max())}",
+            f"sizes from {_numbers(points.min())} to {_numbers(points.max())}",
             f"a range > {faint:.3g}",
         ),
         Finding(
             "Neurons that weigh good news more switch at larger rewards",
             diverse and bool(np.all(np.diff(points) * np.diff(found.optimism) > 0)),
-            f"τ from {_spell(found.optimism[0])} to {_spell(found.optimism[-1])}",
+            f"τ from {_numbers(found.optimism[0])} to {_numbers(found.optimism[-1])}",
             "that range, in the order of τ",
         ),
         Finding(
             "Together they map the distribution of rewards",
             diverse and miss < faint,
-            f"each is within {_spell(miss)} of its expectile",
+            f"each is within {_numbers(miss)} of its expectile",
             f"that range, and within {faint:.3g}",
         ),
     ]

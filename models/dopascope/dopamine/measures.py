@@ -81,7 +81,7 @@ def timing_dip(response: Response) -> float:
     return dip(response, response.cue_step, min(reward, overdue)).depth
 
 
-class Course(NamedTuple):
+class ByTrial(NamedTuple):
     """On each trial: δ at the cue, its peak between cue and reward, and δ at the reward.
 
     The peak is `per_moment`, and before a punishment it is a trough. `peak_step` is where δ is
@@ -94,14 +94,14 @@ class Course(NamedTuple):
     peak_step: Floats
 
 
-def course(response: Response, trials: Ints | None = None) -> Course:
+def by_trial(response: Response, trials: Ints | None = None) -> ByTrial:
     """Over the response's own trials, or over others with the same cues."""
     delta = response.animal.delta[response.trials if trials is None else trials]
     sign = -1 if response.trial.expected_reward < 0 else 1
     cue, reward = response.cue_step, response.timing.reward_step
     first = min(max(cue - 1, 0), reward)
     waiting = per_moment(delta[:, cue:reward], response.animal.params.time_step)
-    return Course(
+    return ByTrial(
         cue=delta[:, cue - 1] if cue else np.zeros(len(delta)),
         between=sign * (sign * waiting).max(axis=1, initial=0),
         reward=delta[:, reward],

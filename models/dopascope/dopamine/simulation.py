@@ -12,7 +12,8 @@ from dopascope.design import expand, parse
 from dopascope.dopamine import findings, measures, roles
 from dopascope.dopamine.animal import Animal, Response, train
 from dopascope.dopamine.learners import TD
-from dopascope.dopamine.protocol import Parameters
+from dopascope.dopamine.parameters import Parameters
+from dopascope.population import stacked
 from dopascope.readout import record
 from dopascope.runs import LessonRun, named_by_design
 
@@ -101,8 +102,7 @@ class Run(LessonRun):
 
     def to_table(self) -> dict[str, Any]:
         """Tidy columns with a row per group, trial and step, ready for `pandas.DataFrame`."""
-        tables = [_tabulate(animal, self.time) for animal in self.groups]
-        return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}
+        return stacked([_tabulate(animal, self.time) for animal in self.groups])
 
 
 def _describe(animal: Animal) -> dict[str, Any]:

@@ -9,13 +9,11 @@ from typing import Any, Literal, Self
 import tomli_w
 from pydantic import model_validator
 
-from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter
+from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter, plain_number
 
 VERSION = 1
 TimeUnit = Literal["auto", "s", "ms", "min", "samples"]
 _UNITS = {"s": "Seconds", "ms": "Milliseconds", "min": "Minutes", "samples": "Sample numbers"}
-# 2,5 is a number, but 1,000 could be two.
-_DECIMAL_COMMA = re.compile(r"[-+]?(0?,\d+|\d+,(\d{1,2}|\d{4,}))")
 # The options that name columns, and what each makes of its column.
 ROLES = {
     "time_column": "Time",
@@ -208,8 +206,7 @@ class Recipe(ParameterSet):
             if value in (None, "", "auto"):
                 del typed[key]
             elif is_number and isinstance(value, str):
-                value = value.strip().replace("−", "-")
-                typed[key] = value.replace(",", ".") if _DECIMAL_COMMA.fullmatch(value) else value
+                typed[key] = plain_number(value)
             elif not is_number and type(value) is int:  # A code.
                 typed[key] = str(value)
         return typed

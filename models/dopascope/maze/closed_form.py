@@ -3,7 +3,7 @@
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.maze.protocol import LEFT, RIGHT, A, B, C, Parameters
+from dopascope.maze.parameters import LEFT, RIGHT, A, B, C, Parameters
 
 
 def policy_value(params: Parameters, p_left: Floats | float = 0.5) -> Floats:

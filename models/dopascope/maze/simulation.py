@@ -10,7 +10,7 @@ from dopascope import choice
 from dopascope.arrays import Floats, Ints
 from dopascope.compiled import compiled
 from dopascope.maze import closed_form
-from dopascope.maze.protocol import ACTIONS, JUNCTIONS, LEFT, A, B, C, Parameters
+from dopascope.maze.parameters import ACTIONS, JUNCTIONS, LEFT, A, B, C, Parameters
 from dopascope.population import Spread, columns, nested, spread, uniforms
 from dopascope.runs import LessonRun
 

@@ -164,7 +164,7 @@ class Parameters(ParameterSet):
     trials: int = parameter(
         20, "Trials", about="Attempts by each animal.", bounds=(1, 10**6), slider=(1, 100, 1)
     )
-    runs: int = choice.runs(12, slider_top=50)
+    runs: int = common.runs(12, slider_top=50)
     seed: int = common.seed()
 
     @field_validator("start", "goal", "new_goal")

@@ -8,9 +8,9 @@ from dopascope import common
 from dopascope.design import Seconds, TimedDesignText, design_parameter
 from dopascope.experience.continuous import Clock
 from dopascope.parameters import parameter
-from dopascope.readout import Recording
+from dopascope.readout import RecordingKind
 from dopascope.theories import Theory, TrialTheory
-from dopascope.theories.choice import TheoryChoice, own_key
+from dopascope.theories.theory_choice import TheoryChoice, own_key
 
 
 class Parameters(TheoryChoice):
@@ -53,7 +53,7 @@ class Parameters(TheoryChoice):
         slider=(1, 30, 1),
     )
     time_step: float = common.time_step(0.2)
-    recording: Recording = common.recording("photometry")
+    recording: RecordingKind = common.recording("photometry")
     baseline: float = common.baseline()
     gain: float = common.gain()
     negative_scale: float = common.negative_scale(1.0)

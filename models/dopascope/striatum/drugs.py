@@ -14,7 +14,7 @@ from dopascope.arrays import Bools, Floats
 from dopascope.bees import actors
 from dopascope.population import Spread, nested, spread, uniforms
 from dopascope.runs import LessonRun
-from dopascope.striatum.protocol import Parameters
+from dopascope.striatum.parameters import Parameters
 from dopascope.striatum.table import Block, tidy
 
 DRUGS = ("L-DOPA", "placebo", "haloperidol")

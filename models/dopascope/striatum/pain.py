@@ -17,7 +17,7 @@ from dopascope.population import Spread, nested, spread, uniforms
 from dopascope.representations import Representation
 from dopascope.runs import LessonRun
 from dopascope.striatum import bold
-from dopascope.striatum.protocol import Parameters
+from dopascope.striatum.parameters import Parameters
 from dopascope.striatum.table import Block, tidy
 
 CUES = ("A", "B", "C", "D")

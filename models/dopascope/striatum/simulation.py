@@ -1,7 +1,7 @@
 """Run whichever experiment the parameters name."""
 
 from dopascope.striatum import drugs, pain
-from dopascope.striatum.protocol import Parameters
+from dopascope.striatum.parameters import Parameters
 
 Run = pain.PainRun | drugs.DrugRun
 

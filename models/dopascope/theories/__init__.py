@@ -10,7 +10,6 @@ from dopascope.parameters import parameter
 from dopascope.theories.anccr import ANCCR, ANCCR2026
 from dopascope.theories.belief_state import BeliefState
 from dopascope.theories.chain import Chain
-from dopascope.theories.choice import TheoryChoice
 from dopascope.theories.configural import Configural
 from dopascope.theories.context import Context
 from dopascope.theories.kalman import Kalman
@@ -34,6 +33,7 @@ from dopascope.theories.theory import (
     registered,
     unregister,
 )
+from dopascope.theories.theory_choice import TheoryChoice
 from dopascope.theories.trial_rule import State, TrialRule
 from dopascope.theories.trial_theory import TrialSignals, TrialTheory, Wording
 

@@ -4,13 +4,13 @@ from abc import abstractmethod
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from dopascope import common
 from dopascope.arrays import RUNAWAY, Floats
 from dopascope.experience import Experience
 from dopascope.experience.continuous import opening_cues, require_continuous, training_phase
-from dopascope.parameters import ParameterError, parameter
+from dopascope.parameters import MAY_BE_BLANK, ParameterError, parameter
 from dopascope.theories.causal_inference import Events, Settings, infer
 from dopascope.theories.theory import Quantity, Search, Signals, Size, Theory
 
@@ -71,9 +71,7 @@ class _Retrospective(Theory):
     sees_only_onsets = True
 
     memory_ratio: Ratio = _memory_ratio(1.2)
-    memory_time: Annotated[
-        float | None, Field(ge=0.001, le=1e9), BeforeValidator(lambda t: None if t == "" else t)
-    ] = parameter(
+    memory_time: Annotated[float | None, Field(ge=0.001, le=1e9), MAY_BE_BLANK] = parameter(
         None,
         "Fixed memory",
         symbol="T",

@@ -1,9 +1,17 @@
-"""The parameters of rules in which attention to a cue sets how fast it learns."""
+"""Rules in which attention to a cue sets how fast it learns."""
 
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from dopascope.experience import Experience
 from dopascope.parameters import parameter
+from dopascope.theories.salience import SalientRule
+from dopascope.theories.trial_rule import State
 
 
-def first_attention(default: float) -> float:
+def first_attention_parameter(default: float) -> float:
     return parameter(
         default,
         "First attention",
@@ -14,8 +22,14 @@ def first_attention(default: float) -> float:
     )
 
 
-def attention_rate() -> float:
-    return parameter(
+class AttentionRule(SalientRule):
+    """Cue i learns at `state.rate[i]` times `state.attention[i]`, which `learn` changes too."""
+
+    shown: ClassVar[Mapping[str, str]] = {"attention": "Attention α"}
+    linear = False
+
+    first_attention: float = first_attention_parameter(1.0)
+    attention_rate: float = parameter(
         0.2,
         "Attention rate",
         symbol="θ",
@@ -23,3 +37,8 @@ def attention_rate() -> float:
         bounds=(0, 1),
         slider=(0, 1, 0.01),
     )
+
+    def start(self, experience: Experience) -> State:
+        state = super().start(experience)
+        state.attention = np.full_like(state.w, self.first_attention)
+        return state

@@ -1,21 +1,16 @@
 """Attention goes to the cues that predict best."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.experience import Experience
-from dopascope.theories import attention
-from dopascope.theories.salience import SalientRule
+from dopascope.theories.attention import AttentionRule, first_attention_parameter
 from dopascope.theories.trial_rule import State
 from dopascope.theories.trial_theory import Wording
 
 _LEAST_ATTENTION = 0.1
 
 
-class Mackintosh(SalientRule):
+class Mackintosh(AttentionRule):
     citation = "Mackintosh (1975), as formalised by Le Pelley et al. (2016)"
     about = (
         r"Each cue has an error of its own. Its attention $\alpha$ rises if it predicts the reward "
@@ -26,17 +21,9 @@ class Mackintosh(SalientRule):
         \alpha_i \leftarrow \alpha_i + \theta x_i (|r - (v - w_i)| - |r - w_i|)
     """
     wording = Wording("{own}", "εᵢ × α × δ", note="separate errors averaged")
-    shown: ClassVar[Mapping[str, str]] = {"attention": "Attention α"}
     separate_errors = True
-    linear = False
 
-    first_attention: float = attention.first_attention(0.4)
-    attention_rate: float = attention.attention_rate()
-
-    def start(self, experience: Experience) -> State:
-        state = super().start(experience)
-        state.attention = np.full_like(state.w, self.first_attention)
-        return state
+    first_attention: float = first_attention_parameter(0.4)
 
     def learn(self, state: State, x: Floats, r: Floats, v: Floats) -> None:
         own_error, others_error, alpha = r - state.w, r - v + state.w, state.attention

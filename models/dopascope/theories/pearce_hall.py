@@ -1,19 +1,16 @@
 """Attention goes to cues whose outcomes surprise."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Sequence
 
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.experience import Experience
-from dopascope.theories import attention
-from dopascope.theories.salience import SalientRule
+from dopascope.theories.attention import AttentionRule, first_attention_parameter
 from dopascope.theories.trial_rule import State
 from dopascope.theories.trial_theory import Wording
 
 
-class PearceHall(SalientRule):
+class PearceHall(AttentionRule):
     title = "Pearce-Kaye-Hall"
     citation = "Pearce, Kaye & Hall (1982)"
     about = (
@@ -25,16 +22,8 @@ class PearceHall(SalientRule):
         \alpha_i \leftarrow \alpha_i + \theta x_i (|\delta| - \alpha_i)
     """  # noqa: E501
     wording = Wording("{sum}", "by attention")
-    shown: ClassVar[Mapping[str, str]] = {"attention": "Attention α"}
-    linear = False
 
-    first_attention: float = attention.first_attention(0.9)
-    attention_rate: float = attention.attention_rate()
-
-    def start(self, experience: Experience) -> State:
-        state = super().start(experience)
-        state.attention = np.full_like(state.w, self.first_attention)
-        return state
+    first_attention: float = first_attention_parameter(0.9)
 
     def learn(self, state: State, x: Floats, r: Floats, v: Floats) -> None:
         delta, alpha = r - v, state.attention

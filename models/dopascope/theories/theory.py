@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from dopascope.arrays import Floats
 from dopascope.experience import Experience
-from dopascope.parameters import ParameterError, ParameterSet, declaration
+from dopascope.parameters import ParameterSet, declaration, not_one_of
 
 
 @dataclass(frozen=True)
@@ -144,8 +144,10 @@ def register(theory: type[Theory]) -> None:
     try:
         _announce()
     except ValueError:
-        _THEORIES[theory.key] = taken or theory
-        unregister("" if taken else theory.key)
+        if taken:
+            register(taken)
+        else:
+            unregister(theory.key)
         raise
 
 
@@ -179,5 +181,5 @@ def registered(kind: type[Any] = Theory) -> dict[str, Any]:
 
 def named(key: str) -> type[Theory]:
     if key not in _THEORIES:
-        raise ParameterError("theory", f"should be one of {', '.join(registered())}, got {key!r}")
+        raise not_one_of("theory", registered(), key)
     return _THEORIES[key]

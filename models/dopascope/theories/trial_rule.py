@@ -8,21 +8,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, ClassVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from dopascope.arrays import Bools, Floats, Ints, is_sound, sound_rows
-from dopascope.experience import NO_TRIAL, Experience
+from dopascope.experience import Experience
 from dopascope.parameters import ParameterError
+from dopascope.theories import trial_events
 from dopascope.theories.theory import Quantity
 from dopascope.theories.trial_theory import TrialSignals, TrialTheory, is_implausible
 
 _TRIALS_TRIED = 20
 # Cues × animals. Below this, the number of NumPy calls counts for more than their size.
 _FEW = 200
-# A fit or a sweep runs on one experience many times.
-_ROLES = WeakKeyDictionary[Experience, tuple[Floats, Bools]]()
 
 
 class State(SimpleNamespace):
@@ -71,9 +69,8 @@ class TrialRule(TrialTheory):
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         """What a parent says of its own rule is not true of a changed one."""
         if vars(cls).keys() & {"start", "predict", "learn"}:
-            for name in {"lone_rate", "wording", "equation", "about", "citation"} - vars(
-                cls
-            ).keys():
+            inherited = {"lone_rate", "wording", "equation", "about", "citation"} - set(vars(cls))
+            for name in inherited:
                 setattr(cls, name, getattr(TrialRule, name))
         super().__pydantic_init_subclass__(**options)
 
@@ -103,7 +100,7 @@ class TrialRule(TrialTheory):
         overshoot = self.overshoot(experience)
         swings = overshoot and (diverged or is_implausible(weights, experience))
         return TrialSignals(
-            at_events=_at_events(experience, response[:, 0], delta[:, 0]),
+            at_events=trial_events.at_events(experience, response[:, 0], delta[:, 0]),
             weights=weights,
             response=response,
             delta=delta,
@@ -118,7 +115,7 @@ class TrialRule(TrialTheory):
         """Over all trials: the weights, the response, the reward as taught, and what is shown."""
         order, present = np.ascontiguousarray(experience.order.T), experience.present
         trials, animals = order.shape
-        added, clamped = _lasers(experience)
+        added, clamped = trial_events.lasers(experience)
         reward, learners = (experience.reward + added).take(order), [animals] * trials
         if not experience.learns.all():
             learners = np.count_nonzero(experience.learns.take(order), axis=1).tolist()
@@ -193,53 +190,3 @@ def _cues_by_trial(present: Floats, order: Ints) -> Iterable[Floats]:
     if len(present) * order.shape[1] < _FEW:
         return np.ascontiguousarray(present.take(order, axis=1).swapaxes(0, 1))
     return (present.take(kinds, axis=1, mode="clip") for kinds in order)  # the quickest mode
-
-
-def _lasers(experience: Experience) -> tuple[Floats, Floats | None]:
-    """What is added to each trial's error, and what replaces it unless NaN."""
-    added, clamped = np.zeros(len(experience.learns)), None
-    outcomes = ~experience.is_cue & (experience.trial != NO_TRIAL)
-    if experience.laser_adds is not None:
-        np.add.at(added, experience.trial[outcomes], experience.laser_adds[outcomes])
-    if experience.laser_clamps is not None:
-        clamped = np.full(len(added), np.nan)
-        np.fmax.at(clamped, experience.trial[outcomes], experience.laser_clamps[outcomes])
-    return added, clamped
-
-
-def _at_events(experience: Experience, response: Floats, delta: Floats) -> Floats:
-    """The prediction comes with a trial's first cues, and is settled at its first outcome."""
-    rows, turn = experience.met
-    if experience not in _ROLES:
-        _ROLES[experience] = _roles(experience)
-    unexplained, (predicts, settles) = _ROLES[experience]
-    # A trial that never ran has NaN. `NO_TRIAL` reads the last entry, which is 0.
-    by_trial = np.full((2, experience.order.shape[1] + 1), np.nan)
-    by_trial[0, : len(response)], by_trial[1, : len(delta)], by_trial[:, -1] = response, delta, 0
-    dopamine: Floats = unexplained + predicts * by_trial[0, turn] + settles * by_trial[1, turn]
-    if (clamps := experience.laser_clamps) is not None:
-        return np.where(np.isnan(clamps[rows]), dopamine, clamps[rows])
-    return dopamine
-
-
-def _roles(experience: Experience) -> tuple[Floats, Bools]:
-    """For each event met: its dopamine but for v and δ, and whether it shows v, or δ."""
-    rows, turn = experience.met
-    dopamine, is_cue, time = experience.size[rows], experience.is_cue[rows], experience.time[rows]
-    if experience.laser_adds is not None:
-        dopamine += experience.laser_adds[rows]
-    shows = np.zeros((2, len(rows)), dtype=np.bool_)
-
-    cues, onset = (
-        np.flatnonzero((turn != NO_TRIAL) & is_cue),
-        np.full(turn.max(initial=0) + 1, np.inf),
-    )
-    np.minimum.at(onset, turn[cues], time[cues])
-    shows[0, cues] = time[cues] == onset[turn[cues]]
-
-    # δ counts all that a trial pays, so what comes later is taken off its first outcome.
-    outcomes = np.flatnonzero((turn != NO_TRIAL) & ~is_cue)
-    settled, first = np.unique(turn[outcomes], return_index=True)
-    dopamine[outcomes[first]] -= np.bincount(turn[outcomes], dopamine[outcomes])[settled]
-    shows[1, outcomes[first]] = True
-    return dopamine, shows

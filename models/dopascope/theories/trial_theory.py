@@ -11,7 +11,7 @@ from dopascope.theories.theory import Signals, Theory
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TrialSignals(Signals):
-    """Every animal's course over trials. A cue's weight is the response to it alone."""
+    """Every animal, trial by trial. A cue's weight is the response to it alone."""
 
     weights: Floats  # [trial + 1, cue, animal]: at the start, then after each trial
     response: Floats  # [trial, animal]

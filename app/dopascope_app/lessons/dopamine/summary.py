@@ -195,7 +195,7 @@ def _adaptation(run: dopamine.Run) -> Drawing:
 
 
 def _course(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
-    course = measures.course(response, trials)
+    course = measures.by_trial(response, trials)
     colours = {"at the cue": _CUE, "between": palette.DELTA, "at the reward": _REWARD}
     curves = [in_view(run, each) for each in (course.cue, course.between, course.reward)]
     figure, last = labelled_figure(), response.animal.trials

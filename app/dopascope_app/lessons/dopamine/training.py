@@ -34,7 +34,7 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
         "On trial {0} with {1}, δ at the cue is {2}." + landscape.thinning_note,
         by_frame(rows + 1),
         f"{training.name}{in_group(run, response)}",
-        by_frame(without_dust(measures.course(response, trials).cue), rows),
+        by_frame(without_dust(measures.by_trial(response, trials).cue), rows),
     )
     names = [f"{each.name}{in_group(run, each.response)}" for each in trainings(run)]
     return Drawing(landscape.draw(view.flat), caption, choices={"cue": names})

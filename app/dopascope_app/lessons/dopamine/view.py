@@ -9,7 +9,7 @@ from dopascope import dopamine
 from dopascope.arrays import Floats, Ints
 from dopascope.design import compound
 from dopascope.dopamine.animal import Animal, Response
-from dopascope.dopamine.timing import Steps
+from dopascope.dopamine.trial_steps import TrialSteps
 from dopascope.parameters import parameter
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Axis, axis, delta_time
@@ -80,7 +80,7 @@ def events(response: Response) -> list[Event]:
 
 
 @lru_cache(256)
-def _events(timing: Steps, time_step: float) -> list[Event]:
+def _events(timing: TrialSteps, time_step: float) -> list[Event]:
     onsets: dict[int, list[str]] = {}
     for cue in timing.cues:
         onsets.setdefault(cue.onset, []).append(cue.name)

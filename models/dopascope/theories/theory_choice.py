@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from copy import copy
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 from pydantic.fields import FieldInfo
 
-from dopascope.parameters import ParameterError, ParameterSet, declaration, parameter
+from dopascope.parameters import MAY_BE_BLANK, ParameterError, ParameterSet, declaration, parameter
 from dopascope.theories import own
 from dopascope.theories.theory import Theory, on_change, plain_slider, register, registered
 
@@ -171,10 +171,7 @@ def _shared(name: str, theories: list[type[Theory]], choosers: str) -> FieldInfo
         field.description = f"{field.description} If blank, each theory has its own: {usual}."
         number: Any = field.annotation
         field.default, field.annotation = None, number | None
-        field.metadata = [
-            *field.metadata,
-            BeforeValidator(lambda text: None if text == "" else text),
-        ]
+        field.metadata = [*field.metadata, MAY_BE_BLANK]
         control["if_blank"] = {t.key: t.model_fields[name].default for t in theories}
     field.json_schema_extra = control
     return field

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dopascope.design import Group, TrialType
-from dopascope.dopamine.protocol import Parameters
+from dopascope.dopamine.parameters import Parameters
 
 
 class Cue(NamedTuple):
@@ -16,7 +16,7 @@ class Cue(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Steps:
+class TrialSteps:
     """The cues, when the reward comes if it does, and when training has it come."""
 
     trial: TrialType
@@ -25,7 +25,7 @@ class Steps:
     due_step: int
 
 
-def steps_of(trial: TrialType, group: Group, params: Parameters) -> Steps:
+def steps_of(trial: TrialType, group: Group, params: Parameters) -> TrialSteps:
     timing, step = params.timing, params.step_at
     *cues, outcome = timing.events(trial, group, rewarded=True)
     # The last cues stay on through the outcome's step.
@@ -34,4 +34,4 @@ def steps_of(trial: TrialType, group: Group, params: Parameters) -> Steps:
         Cue(cue.name, step(cue.time), step(cue.time + cue.duration) + (cue.time == last))
         for cue in cues
     )
-    return Steps(trial, tuple(spans), step(outcome.time), step(timing.due_time(trial, group)))
+    return TrialSteps(trial, tuple(spans), step(outcome.time), step(timing.due_time(trial, group)))

@@ -3,25 +3,23 @@
 from functools import cached_property
 from typing import Annotated, ClassVar, Literal, Self
 
-import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from dopascope import common
-from dopascope.arrays import Floats
 from dopascope.design import DesignText, TrialType, design_parameter, parse
 from dopascope.dopamine.learners import TD, Learner
 from dopascope.dopamine.own_theory import OnOneClock
 from dopascope.experience import Timing
 from dopascope.parameters import (
+    MAY_BE_BLANK,
     ParameterError,
     SteppedParameters,
     parameter,
-    require_at_most,
     whole_steps,
 )
-from dopascope.readout import Recording
+from dopascope.readout import RecordingKind
 from dopascope.theories import Theory
-from dopascope.theories.choice import TheoryChoice, own_key
+from dopascope.theories.theory_choice import TheoryChoice, own_key
 
 Experiment = Literal[
     "none",
@@ -77,9 +75,7 @@ class Parameters(TheoryChoice, SteppedParameters):
         bounds=_TIME_BOUNDS,
         slider=_ON_GRID,
     )
-    cue_gap: Annotated[
-        float | None, Field(ge=0, le=1e6), BeforeValidator(lambda gap: None if gap == "" else gap)
-    ] = parameter(
+    cue_gap: Annotated[float | None, Field(ge=0, le=1e6), MAY_BE_BLANK] = parameter(
         None,
         "Gap between cues",
         unit="s",
@@ -109,7 +105,7 @@ class Parameters(TheoryChoice, SteppedParameters):
         bounds=(1e-4, 1e3),
         slider=(0.05, 0.5, 0.05),
     )
-    recording: Recording = common.recording("spikes")
+    recording: RecordingKind = common.recording("spikes")
     baseline: float = common.baseline()
     gain: float = common.gain()
     negative_scale: float = common.negative_scale(0.17)
@@ -132,12 +128,9 @@ class Parameters(TheoryChoice, SteppedParameters):
 
     @model_validator(mode="after")
     def _fits_the_trial(self) -> Self:
-        types = [trial for group in parse(self.design).groups for trial in group.types]
-        for key in ("trial_length", "cue_time", "reward_time"):
-            whole_steps(key, getattr(self, key), self.time_step)
-            require_at_most(key, getattr(self, key), "trial_length", self.trial_length)
+        self._require_in_trial("trial_length", "cue_time", "reward_time")
         self._check_sequences()
-        for trial in types:
+        for trial in parse(self.design).types:
             self._check_reward_time(trial)
         _ = self.learner  # A theory may have rules of its own.
         return self
@@ -193,6 +186,3 @@ class Parameters(TheoryChoice, SteppedParameters):
     def timing(self) -> Timing:
         gap = self.gap_steps * self.time_step
         return Timing(self.cue_time, gap, self.reward_time, self.trial_length)
-
-    def time(self) -> Floats:
-        return np.round(np.arange(self.steps) * self.time_step, 12)

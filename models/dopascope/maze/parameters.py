@@ -54,7 +54,7 @@ class Parameters(ParameterSet):
         bounds=(1, 10**7),
         slider=(1, 300, 1),
     )
-    runs: int = choice.runs(250, "Rats")
+    runs: int = common.runs(250, "Rats")
     seed: int = common.seed()
 
     def reward(self) -> Floats:

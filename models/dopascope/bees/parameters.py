@@ -87,7 +87,7 @@ class Parameters(ParameterSet):
         bounds=(0, 10**7),
         slider=(0, "visits", 1),
     )
-    runs: int = choice.runs(250, "Bees")
+    runs: int = common.runs(250, "Bees")
     seed: int = common.seed()
 
     @property

@@ -94,7 +94,7 @@ class Parameters(ParameterSet):
         slider=(1, 100, 1),
         applies_when=_DRUGS,
     )
-    runs: int = choice.runs(150, "People")
+    runs: int = common.runs(150, "People")
     seed: int = common.seed()
 
     @property
