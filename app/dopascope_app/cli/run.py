@@ -1,11 +1,25 @@
 """`dopascope run`: a lesson's numbers, without a server."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
 from dopascope_app.cli.arguments import ALLOWANCE, key_values, lesson_and_query, theories_option
 from dopascope_app.cli.errors import BadInput
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Most of one run's time goes on imports, and a quarter on searching those for garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or the interpreter would search them as it exits.
+        gc.enable()
 
 
 @click.command()
@@ -15,6 +29,7 @@ from dopascope_app.cli.errors import BadInput
     "--format", "form", type=click.Choice(["json", "csv"]), default="json", show_default=True
 )
 @theories_option
+@_without_collecting()
 def run(target: str, settings: tuple[str, ...], form: str) -> None:
     """Print a run, as the HTTP API would.
 
