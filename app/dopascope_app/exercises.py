@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from dopascope.parameters import ParameterError, ParameterSet, not_one_of
+from dopascope.parameters import ParameterError, ParameterSet, not_one_of, plain_number
 from dopascope_app import prose, query, words
 from dopascope_app.figures.blocks import number
 from dopascope_app.lesson import AnyLesson, Run
@@ -143,7 +143,8 @@ def read_guess(text: str) -> float:
     [-0.5, 0.25, 0.75, 2.0]
     """
     tidy = re.sub(r"\s*([/%])\s*|^([-+])\s+", r"\1\2", re.sub("[−–]", "-", text[:60].strip()))
-    if found := _GUESS.fullmatch(tidy.lower().replace(",", ".")):
+    parts = re.split("([/%])", tidy.lower())
+    if found := _GUESS.fullmatch("".join(map(plain_number, parts))):
         below = 100 if found[3] else float(found[2] or 1)
         if below and math.isfinite(guess := float(found[1]) / below):
             return guess

@@ -90,7 +90,7 @@ def test_a_guess_is_read_as_students_type_it(client, guess, right):
     assert check(client, "td", {"measure": BURST}, guess=guess).json["right"] == right
 
 
-@pytest.mark.parametrize("guess", ["", "two", "1/0", "nan", "1e999", "1 2", "1.2.3"])
+@pytest.mark.parametrize("guess", ["", "two", "1/0", "nan", "1e999", "1 2", "1.2.3", "1,000"])
 def test_a_guess_that_is_no_number_is_no_attempt(client, guess):
     response = check(client, "td", {"measure": BURST}, guess=guess)
     assert (response.status_code, response.json["key"]) == (400, "guess")
