@@ -22,8 +22,8 @@ from dopascope_app import processes
 from dopascope_app.budget import Budget
 from dopascope_app.cache import ResponseCache
 from dopascope_app.uploads import admission, isolation, jobs
+from dopascope_app.uploads.held import HeldSubjects, tickets
 from dopascope_app.uploads.packs import pack, unpack
-from dopascope_app.uploads.shelf import Shelf, tickets
 from tests.literal.recordings import mouse
 from tests.support.live import decode
 from tests.support.recordings import CUES, as_csv, csv, events, trace
@@ -90,8 +90,8 @@ def test_a_move_is_small_and_only_its_own_page_can_make_it(client):
     assert client.post(path, headers=mine).status_code == 409
 
 
-def shelved(shelf, ticket):
-    shelf.put(ticket, subject := MOUSE.take(np.arange(3)))
+def put_in(subjects, ticket):
+    subjects.put(ticket, subject := MOUSE.take(np.arange(3)))
     return weakref.ref(subject)
 
 
@@ -102,21 +102,21 @@ def is_let_go(held):
     return held() is None
 
 
-def test_a_subject_leaves_the_shelf_by_itself():
-    assert is_let_go(shelved(Shelf(idle_seconds=0.01), "ticket"))
+def test_a_subject_is_let_go_when_idle():
+    assert is_let_go(put_in(HeldSubjects(idle_seconds=0.01), "ticket"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="workers are forked")
 @pytest.mark.filterwarnings("ignore:.*multi-threaded")
 def test_closing_a_file_ends_all_its_subjects_in_every_worker_and_no_others():
-    shelf, (first, second), [strangers] = Shelf(), tickets(2), tickets(1)
-    held, kept = shelved(shelf, first), shelved(shelf, strangers)
-    worker = multiprocessing.get_context("fork").Process(target=shelf.close, args=[second])
+    subjects, (first, second), [strangers] = HeldSubjects(), tickets(2), tickets(1)
+    held, kept = put_in(subjects, first), put_in(subjects, strangers)
+    worker = multiprocessing.get_context("fork").Process(target=subjects.close, args=[second])
     worker.start()
     worker.join()
-    assert shelf.get(first) is None
+    assert subjects.get(first) is None
     assert is_let_go(held)
-    assert shelf.get(strangers) is kept() is not None
+    assert subjects.get(strangers) is kept() is not None
 
 
 def test_labels_stay_text_in_plots_and_spreadsheets(client):

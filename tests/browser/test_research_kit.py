@@ -64,7 +64,7 @@ def test_python_fills_in_and_lays_out_each_figure_as_the_browser_does(visit):
     rng = np.random.default_rng(0)
     edges = [0, -0.0, 0.0625, -0.00125, 0.00999, 1e-4, 9.96e-5, 1e6, 999999.9996, 1250000, 120]
     numbers = [*edges, *(rng.normal(size=500) * 10.0 ** rng.integers(-12, 12, 500)).tolist()]
-    spell = "(all) => load('view/frames.js').then((F) => all.map((n) => F.spell(n, true)))"
+    spell = "(all) => load('view/frames.js').then((F) => all.map((n) => F.formatNumber(n, true)))"
     assert page.evaluate(spell, numbers) == [spelled(number, signed=True) for number in numbers]
 
 

@@ -1,7 +1,9 @@
 """What a page's scripts are told about its lesson. They know no lesson themselves."""
 
+import re
 from typing import Any
 
+from latex2mathml.converter import convert
 from pydantic.fields import FieldInfo
 
 from dopascope.parameters import declaration
@@ -9,7 +11,6 @@ from dopascope_app import lessons, links, query
 from dopascope_app.course import Course
 from dopascope_app.figures import palette
 from dopascope_app.lesson import AnyLesson, Panel, Preset
-from dopascope_app.pages.dialogs import typeset
 from dopascope_app.routes import files
 
 
@@ -48,7 +49,7 @@ def opening_state(lesson: AnyLesson, values: dict[str, str]) -> dict[str, Any]:
 
 
 def _panel(panel: Panel[Any, Any]) -> dict[str, Any]:
-    details = panel.details and {"title": panel.details.title, "html": typeset(panel.details.text)}
+    details = panel.details and {"title": panel.details.title, "html": _typeset(panel.details.text)}
     return {
         "name": panel.name,
         "solid": bool(panel.flat_name),
@@ -78,3 +79,13 @@ def _preset(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, Any]:
 def _slide(lesson: AnyLesson, index: int) -> str:
     preset = [each for each in lesson.presets if not each.extra][index]
     return f"{lesson.slug}?{query.write(query.preset_values(lesson, preset))}"
+
+
+def _typeset(text: str) -> str:
+    """LaTeX to MathML, which browsers draw without a script."""
+    return re.sub(
+        r"(\$\$?)(.+?)\1",
+        lambda found: convert(found[2], display="block" if found[1] == "$$" else "inline"),
+        text,
+        flags=re.DOTALL,
+    )

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 
 from dopascope.parameters import declaration
 from dopascope_app.lesson import AnyLesson, Editor, Window
+from dopascope_app.pages.widgets import attributes
 
 _SLIDER = {
     "updatemode": "drag",
@@ -19,11 +20,6 @@ _SLIDER = {
 }
 _LONGEST_SEGMENTS = 26
 _menu = partial(dmc.Select, allowDeselect=False)
-
-
-def attributes(**named: object) -> dict[str, Any]:
-    """HTML attributes with hyphens, as keyword arguments."""
-    return {name.replace("_", "-"): value for name, value in named.items()}
 
 
 def control(lesson: AnyLesson, item: str | Window, *, in_panel: bool = False) -> Component:

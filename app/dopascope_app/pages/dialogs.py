@@ -1,14 +1,10 @@
 """What opens over a page: sharing, export, the keys, and a panel's details."""
 
-import re
-
 from dash import html
 from dash.development.base_component import Component
-from latex2mathml.converter import convert
 
 from dopascope_app.lesson import AnyLesson
-from dopascope_app.pages.controls import attributes
-from dopascope_app.pages.widgets import button, icon_button
+from dopascope_app.pages.widgets import attributes, button, icon_button
 
 _KEYS = (
     ("Space", "Play or pause"),
@@ -35,16 +31,6 @@ def build(lesson: AnyLesson) -> list[Component]:
         _dialog("keys", "Keys", [keys]),
         _dialog("details", "Details", [html.Div(id="details-text")]),
     ]
-
-
-def typeset(text: str) -> str:
-    """LaTeX to MathML, which browsers draw without a script."""
-    return re.sub(
-        r"(\$\$?)(.+?)\1",
-        lambda found: convert(found[2], display="block" if found[1] == "$$" else "inline"),
-        text,
-        flags=re.DOTALL,
-    )
 
 
 def _dialog(name: str, title: str, content: list[Component]) -> Component:

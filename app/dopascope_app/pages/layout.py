@@ -9,8 +9,8 @@ from dopascope_app import lessons
 from dopascope_app.course import Course
 from dopascope_app.lesson import AnyLesson, Panel, View, Window
 from dopascope_app.pages import dialogs
-from dopascope_app.pages.controls import attributes, chooser, control, editor
-from dopascope_app.pages.widgets import button, icon_button
+from dopascope_app.pages.controls import chooser, control, editor
+from dopascope_app.pages.widgets import attributes, button, icon_button
 
 
 def page(lesson: AnyLesson, course: Course, workbench: Component | None) -> list[Component]:

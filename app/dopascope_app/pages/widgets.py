@@ -1,11 +1,14 @@
-"""Buttons. Each names an action of `actions.js`."""
+"""HTML attributes, and buttons that each name an action of `actions.js`."""
 
 from typing import Any
 
 from dash import html
 from dash.development.base_component import Component
 
-from dopascope_app.pages.controls import attributes
+
+def attributes(**named: object) -> dict[str, Any]:
+    """HTML attributes with hyphens, as keyword arguments."""
+    return {name.replace("_", "-"): value for name, value in named.items()}
 
 
 def button(text: str, action: str, hint: str | None = None, **more: Any) -> Component:

@@ -1,4 +1,4 @@
-"""What keeps a slider's move small: neither the subject nor its unchanged picture travels twice."""
+"""Subjects that a worker holds for a minute, so that a slider's move need not send them again."""
 
 import hashlib
 import mmap
@@ -12,8 +12,6 @@ IDLE_SECONDS = 60
 _MOST_HELD = 12
 SECRET_LENGTH = 32
 _MARK, _MOST_CLOSED = 16, 4096
-# transport.js splits a response in the same way.
-BLOCK = 8192
 
 
 def tickets(count: int) -> list[str]:
@@ -29,7 +27,7 @@ def _mark(ticket: str) -> tuple[slice, bytes]:
     return slice(start, start + _MARK), mark
 
 
-class Shelf:
+class HeldSubjects:
     """The subjects on show, in this worker's memory alone, each under a secret that its page holds.
 
     One that is gone, or that another worker has, is simply sent again. Make it before the
@@ -76,18 +74,3 @@ class Shelf:
                     self._sweeping = False
                     return
             time.sleep(min(1, self._idle_seconds))
-
-
-def without_known(body: bytes, known: str) -> tuple[bytes, str]:
-    """A live response with zeros for the blocks that the page has, and every block's hash.
-
-    The zeros compress to nothing, and the page copies those blocks from its last response.
-    """
-    start = 4 + int.from_bytes(body[:4], "little")
-    blocks = [body[at : at + BLOCK] for at in range(start, len(body), BLOCK)]
-    # Proxies refuse long headers.
-    hashes = [hashlib.blake2b(block, digest_size=6).hexdigest() for block in blocks[:200]]
-    for place, (new, old) in enumerate(zip(hashes, known.split(), strict=False)):
-        if new == old:
-            blocks[place] = bytes(len(blocks[place]))
-    return b"".join([body[:start], *blocks]), " ".join(hashes)

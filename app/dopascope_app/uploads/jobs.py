@@ -10,7 +10,7 @@ from dopascope.parameters import ParameterError
 from dopascope.recordings import Model, Parameters, Recording, Setup, scripts
 from dopascope_app import exports, fit_table, query
 from dopascope_app.lessons.recordings import limits
-from dopascope_app.uploads import preview, shelf
+from dopascope_app.uploads import held, preview
 from dopascope_app.uploads.isolation import Message
 from dopascope_app.uploads.packs import pack
 
@@ -59,7 +59,7 @@ def read(upload: Upload, model: Model, report: Report) -> Message:
         "time_step": query.spell(_step_that_fits(subjects, model)),
         "subjects": [
             {"name": each.subjects[0], "pack": pack(each), "ticket": ticket}
-            for each, ticket in zip(subjects, shelf.tickets(len(subjects)), strict=True)
+            for each, ticket in zip(subjects, held.tickets(len(subjects)), strict=True)
         ],
     }
 

@@ -23,15 +23,16 @@ from dopascope_app.routes.data import query_values
 from dopascope_app.routes.responses import compress, refuse, send
 from dopascope_app.uploads import isolation, jobs, study
 from dopascope_app.uploads.admission import MOST_BODY, Admission
+from dopascope_app.uploads.held import SECRET_LENGTH, HeldSubjects
 from dopascope_app.uploads.packs import MOST_PACK_BYTES, unpack
-from dopascope_app.uploads.shelf import SECRET_LENGTH, Shelf, without_known
+from dopascope_app.uploads.unchanged import without_known
 
 _MOST_RECIPE_BYTES = 100_000
 
 
 def blueprint(background: Background) -> Blueprint:
     routes = Blueprint("uploads", __name__, url_prefix="/upload")
-    admission, shelf = Admission(background.memory), Shelf()
+    admission, held = Admission(background.memory), HeldSubjects()
 
     def parameters() -> Parameters:
         """The example's limits are not a file's; each job checks its own."""
@@ -85,11 +86,11 @@ def blueprint(background: Background) -> Blueprint:
         request.max_content_length = 2 * MOST_PACK_BYTES
         tickets = _tickets()
         subjects = [unpack(line) for line in request.get_data().splitlines()[:2]]
-        subjects = subjects or [each for each in map(shelf.get, tickets) if each]
+        subjects = subjects or [each for each in map(held.get, tickets) if each]
         if len(subjects) < max(len(tickets), 1):
             return refuse(409, "Send the recording again.")
         for ticket, subject in zip(tickets, subjects, strict=False):
-            shelf.put(ticket, subject)
+            held.put(ticket, subject)
         # Experiments are about the synthetic example, and a host's own are not in `LESSON`.
         asked, clicked = live.read(_lesson(subjects[0]), query_values() | {"preset": "", "pin": ""})
         heavy = query.is_heavy(_lesson(subjects[0]), asked)
@@ -106,7 +107,7 @@ def blueprint(background: Background) -> Blueprint:
     @routes.post("/forget")
     def forget() -> Response:
         for ticket in _tickets():
-            shelf.close(ticket)
+            held.close(ticket)
         return Response(status=204)
 
     @routes.after_request

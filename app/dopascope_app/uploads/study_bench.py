@@ -7,7 +7,7 @@ from dopascope.parameters import declaration
 from dopascope.recordings.fitting.contenders import rivals
 from dopascope.study.settings import PARTS
 from dopascope_app.exports import to_json
-from dopascope_app.pages.controls import attributes
+from dopascope_app.pages.widgets import attributes
 from dopascope_app.uploads.study import MOST_FILES
 
 # The options that are in view, under their headings. The recipe's form has all of its own too.

@@ -7,7 +7,7 @@ from dopascope.files import SUFFIXES, Recipe
 from dopascope.files.recipe import LISTS, ROLES
 from dopascope.parameters import declaration
 from dopascope_app.exports import to_json
-from dopascope_app.pages.controls import attributes
+from dopascope_app.pages.widgets import attributes
 from dopascope_app.uploads import jobs, study_bench
 from dopascope_app.uploads.admission import TOO_LARGE
 
@@ -56,7 +56,7 @@ def build() -> Component:
             html.Div(bar, className="row"),
             html.Div(id="upload-recipe", **attributes(data_name="upload")),
             html.P(id="upload-understood"),
-            _folded("fit-results", "Fit", results),
+            html.Details([html.Summary("Fit"), *results], id="fit-results", hidden=True),
             html.Div(
                 id="upload-subjects",
                 className="row",
@@ -78,7 +78,3 @@ def build() -> Component:
 
 def _button(text: str, name: str, **more: object) -> Component:
     return html.Button(text, **attributes(id=f"upload-{name}", **more))
-
-
-def _folded(name: str, title: str, content: list[Component]) -> Component:
-    return html.Details([html.Summary(title), *content], id=name, hidden=True)

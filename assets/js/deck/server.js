@@ -1,4 +1,6 @@
 // What the server does for a deck. It keeps none of it.
+import { fetchWhenFree } from "../page/busy.js";
+
 const BUSY_RETRY_MS = [500, 1000, 2000, 4000];
 
 /** The server's reasons for refusing a deck. Any other error may pass. */
@@ -6,17 +8,11 @@ export class Mistakes extends Error {}
 
 /** @type {(path: string, how?: RequestInit) => Promise<Response>} */
 async function ask(path, how) {
-  for (const wait of [...BUSY_RETRY_MS, 0]) {
-    const response = await fetch(path, how).catch(() => null);
-    if (!response) break;
-    if (response.ok) return response;
-    if (response.status === 503 && wait) await new Promise((resolve) => setTimeout(resolve, wait));
-    else {
-      const { error = `The server answered with status ${response.status}.` } = await response.json().catch(() => ({}));
-      throw new (response.status < 500 ? Mistakes : Error)(error);
-    }
-  }
-  throw new Error("The server cannot be reached.");
+  const response = await fetchWhenFree(path, how, BUSY_RETRY_MS).catch(() => null);
+  if (!response) throw new Error("The server cannot be reached.");
+  if (response.ok) return response;
+  const { error = `The server answered with status ${response.status}.` } = await response.json().catch(() => ({}));
+  throw new (response.status < 500 ? Mistakes : Error)(error);
 }
 
 /** @type {(path: string, content: DeckDocument) => Promise<Response>} */

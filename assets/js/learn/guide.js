@@ -2,7 +2,7 @@
 import * as Navigation from "../page/navigation.js";
 import * as Slides from "../page/slides.js";
 import { lesson } from "../page/state.js";
-import { $, $$, element, targetOf } from "../view/dom.js";
+import { $, $$, element, opensElsewhere, targetOf } from "../view/dom.js";
 import { isGoal } from "./exercise-editor.js";
 import * as Material from "./material.js";
 import * as Progress from "./progress.js";
@@ -47,7 +47,7 @@ async function show(name) {
 /** @param {MouseEvent} event */
 function follow(event) {
   const link = targetOf(event).closest("a");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (!link || opensElsewhere(event)) return;
   dialog.close();
   link.href = Slides.inStyle(link.href);
   // A deck's address leads to its slide by a redirect, which the browser has to follow itself.

@@ -1,5 +1,5 @@
 // What the buttons, the keys and a tap on a figure do.
-import { $, targetOf } from "../view/dom.js";
+import { $, opensElsewhere, targetOf } from "../view/dom.js";
 import { pointAt } from "../view/internals.js";
 import * as Keyboard from "../view/keyboard.js";
 import * as Player from "../view/player.js";
@@ -106,7 +106,7 @@ function clicked(event) {
   const link = /** @type {HTMLAnchorElement | null} */ (targetOf(event).closest(".masthead a, .blocks a"));
   if (!link) return;
   link.href = Slides.inStyle(link.href);
-  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (opensElsewhere(event)) return;
   event.preventDefault();
   Navigation.go(link.href);
 }

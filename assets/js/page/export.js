@@ -51,7 +51,7 @@ async function make(drawn, form) {
   if (form === "html") return new Blob([await snapshot(drawn)], { type: "text/html" });
   // The code ends with the figure on show, so it needs the view too.
   const inUse = Object.fromEntries(new URLSearchParams(State.parameters()));
-  const view = State.spell({ ...State.request(), ...inUse, pin: "", trial: State.get("trial") });
+  const view = State.queryOf({ ...State.request(), ...inUse, pin: "", trial: State.get("trial") });
   const response = await Live.request(form, form === "py" ? view : State.parameters());
   if (!response.ok) throw new Error((await response.json()).error);
   return response.blob();

@@ -63,7 +63,7 @@ export function start() {
 }
 
 /** Whether the figures are those of the settings. */
-export const isCurrent = () => drawnQuery === State.spell(State.request());
+export const isCurrent = () => drawnQuery === State.queryOf(State.request());
 
 /** @returns {Promise<void>} Resolves once the server has answered for the settings, or failed to. */
 export const settled = () => new Promise((resolve) => (inFlight ? waiting.push(resolve) : resolve()));
@@ -76,7 +76,7 @@ export function click(panel, point) {
 
 export async function update() {
   const asked = State.request();
-  const query = State.spell(asked);
+  const query = State.queryOf(asked);
   if (inFlight || (slow && isDragging()) || (query === askedQuery && !clicks.length)) return;
   clearTimeout(retry);
   [inFlight, askedQuery, $("#panels").ariaBusy] = [true, query, "true"];
@@ -106,7 +106,7 @@ export async function update() {
 /** @type {(asked: Values, outcome: Outcome) => void} */
 function receive(asked, { body, response, error = "", key }) {
   if (body && response) {
-    drawnQuery = State.spell({ ...asked, ...response.clicked });
+    drawnQuery = State.queryOf({ ...asked, ...response.clicked });
     // A click's response is already that of the values which it set.
     if (askedQuery) askedQuery = drawnQuery;
     State.accept(asked, response, body);

@@ -1,5 +1,5 @@
 // Starts the page, and shows the state after every change.
-import { $, $$, debounced, root, setText } from "../view/dom.js";
+import { $, $$, debounced, root, setText, sleep } from "../view/dom.js";
 import * as Look from "../view/look.js";
 import * as Panels from "../view/panels.js";
 import * as Player from "../view/player.js";
@@ -115,7 +115,7 @@ async function enter() {
   State.notify();
   const entered = lesson;
   // The first figure comes before all else, unless it is slow to arrive.
-  await Promise.race([Live.settled(), new Promise((resolve) => setTimeout(resolve, WIDGETS_WAIT_MS))]);
+  await Promise.race([Live.settled(), sleep(WIDGETS_WAIT_MS)]);
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   if (entered !== lesson) return;
   Widgets.mount(Controls.prepared, widgetChanged);

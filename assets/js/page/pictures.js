@@ -1,5 +1,5 @@
 // A panel as a picture for slides.
-import { $$, element } from "../view/dom.js";
+import { $$, bytesOf, element } from "../view/dom.js";
 import { leastHeight } from "../view/look.js";
 import { fitted, runName } from "../view/panels.js";
 import { cameras } from "../view/viewpoint.js";
@@ -22,7 +22,7 @@ export function render({ panels, comparison }, name, format) {
     const size = { width: WIDTH, height, scale: format === "png" ? 2 : 1 };
     const data = await Plotly.toImage(picture, { format, ...size, imageDataOnly: true });
     if (format === "svg") return new Blob([await vectorise(data)], { type: "image/svg+xml" });
-    return new Blob([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], { type: "image/png" });
+    return new Blob([bytesOf(data)], { type: "image/png" });
   });
   return Promise.all(pictures);
 }

@@ -136,7 +136,7 @@ export function refuse(asked, key, message) {
   if (!culprit) return false;
   const pinned = new URLSearchParams(wanted.pin);
   // It was pinned while its refusal was on the way.
-  if (pinned.get(culprit) === asked[culprit]) wanted.pin = spell({ ...Object.fromEntries(pinned), [culprit]: valid[culprit] });
+  if (pinned.get(culprit) === asked[culprit]) wanted.pin = queryOf({ ...Object.fromEntries(pinned), [culprit]: valid[culprit] });
   if (wanted[culprit] === asked[culprit]) {
     wanted[culprit] = valid[culprit];
     mistakes.set(culprit, { text: asked[culprit], message });
@@ -149,7 +149,7 @@ export function refuse(asked, key, message) {
  * Every parameter, and the view keys that are not at their defaults, in the lesson's order.
  * @param {Values} values
  */
-export function spell(values) {
+export function queryOf(values) {
   const keys = Object.keys(lesson.defaults).filter(
     (key) => key in values && (lesson.parameters.includes(key) || values[key] !== lesson.defaults[key]),
   );
@@ -161,7 +161,7 @@ export const encode = (values) => String(new URLSearchParams(values)).replace(/%
 
 /** @param {string[]} keys */
 const inUse = (keys) => Object.fromEntries(keys.map((key) => [key, get(key)]));
-export const parameters = () => spell(inUse(lesson.parameters));
+export const parameters = () => queryOf(inUse(lesson.parameters));
 
 /** @type {(query: string, known: Values) => [string, string][]} */
 const news = (query, known) => [...new URLSearchParams(query)].filter(([key, value]) => value !== known[key]);
@@ -173,7 +173,7 @@ const news = (query, known) => [...new URLSearchParams(query)].filter(([key, val
 export function link(changes = {}) {
   const values = { ...inUse(Object.keys(wanted)), ...changes };
   if (values.pin) values.pin = encode(Object.fromEntries(news(values.pin, values))) || encode(pick(values, lesson.parameters.slice(-1)));
-  const query = encode({ v: "2", ...Object.fromEntries(news(spell(values), lesson.understood)) });
+  const query = encode({ v: "2", ...Object.fromEntries(news(queryOf(values), lesson.understood)) });
   return new URL(`${lesson.slug}?${query}`, location.href).href + (values.slide || !deck ? fragment : "");
 }
 

@@ -1,7 +1,7 @@
 // Sends a visitor's file to the server with a job to do, and follows the job until it ends.
+import { fetchWhenFree } from "../page/busy.js";
 
 const LOST = "The server cannot be reached, or the file has changed since it was chosen.";
-const BUSY = 503;
 // A job that was cancelled holds its place on the server for a moment.
 const RETRY_MS = [300, 600, 1000, 2000, 3000, 5000, 5000, 10000];
 
@@ -29,14 +29,8 @@ async function follow(response, onProgress) {
 
 /** @type {(path: string, body: FormData, signal?: AbortSignal, onProgress?: OnProgress) => Promise<JobEnd>} */
 export async function ask(path, body, signal, onProgress) {
-  const send = () => fetch(`upload/${path}`, { method: "POST", body, signal });
   try {
-    let response = await send();
-    for (const wait of RETRY_MS) {
-      if (response.status !== BUSY) break;
-      await new Promise((resolve) => setTimeout(resolve, wait));
-      response = await send();
-    }
+    const response = await fetchWhenFree(`upload/${path}`, { method: "POST", body, signal }, RETRY_MS);
     if (response.ok) return await follow(response, onProgress);
     const error = response.status === 413 ? "The host accepts no file this large." : "The server is not answering.";
     return await response.json().catch(() => ({ error }));

@@ -1,4 +1,4 @@
-// Draws and exports a visitor's own subject. uploads/shelf.py is the other half.
+// Draws and exports a visitor's own subject. uploads/held.py and unchanged.py are the other half.
 import * as Job from "./job.js";
 
 const BLOCK = 8192;

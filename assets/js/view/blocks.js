@@ -1,6 +1,6 @@
 // Formulas and tables, as figures/blocks.py describes them.
 import { element, root } from "./dom.js";
-import { spell } from "./frames.js";
+import { formatNumber } from "./frames.js";
 import { colour } from "./look.js";
 
 /** @param {Json} part */
@@ -10,7 +10,7 @@ function term(part) {
     "span",
     { className: "term" },
     element("span", {}, element("i", {}, part.symbol), element("small", {}, part.label)),
-    element("b", {}, spell(part.value)),
+    element("b", {}, formatNumber(part.value)),
   );
   made.style.color = colour(part.colour);
   return made;

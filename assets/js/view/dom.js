@@ -65,3 +65,15 @@ export const isRecord = (value) => value?.constructor === Object;
 
 /** @type {(id: string, page?: Document) => Json} */
 export const embedded = (id, page = document) => JSON.parse($(`#${id}`, page).textContent ?? "");
+
+/** @param {string} base64 */
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+
+/** @param {number} milliseconds */
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Whether a click on a link asks for another tab or window.
+ * @param {MouseEvent} click
+ */
+export const opensElsewhere = ({ ctrlKey, metaKey, shiftKey, altKey }) => ctrlKey || metaKey || shiftKey || altKey;

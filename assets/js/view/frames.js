@@ -31,7 +31,7 @@ const FILL = {
     return Float64Array.from(points);
   },
   text: ({ template, values }, frame, last) =>
-    String(template).replace(/\{(\d+)(:\+)?\}/g, (_, i, signed) => spell(at(values[i], frame, last), signed)),
+    String(template).replace(/\{(\d+)(:\+)?\}/g, (_, i, signed) => formatNumber(at(values[i], frame, last), signed)),
   frame: ({ first }, frame, last) => first + Math.min(frame, last),
 };
 
@@ -59,7 +59,7 @@ export function moves(value) {
  * Three decimals, or two digits for a number that would otherwise read as zero.
  * @type {(value: number | string, signed?: boolean) => string}
  */
-export function spell(value, signed) {
+export function formatNumber(value, signed) {
   if (typeof value !== "number") return value;
   const size = Math.abs(value);
   let text = String(Number(value.toFixed(3)));

@@ -1,5 +1,5 @@
 // Starts an exported HTML file, which carries one live response and has no server.
-import { embedded } from "./dom.js";
+import { bytesOf, embedded } from "./dom.js";
 import * as Keyboard from "./keyboard.js";
 import * as Look from "./look.js";
 import * as Panels from "./panels.js";
@@ -16,6 +16,6 @@ Look.configure(saved.look);
 Panels.start();
 Player.start({ moved: () => Panels.show() });
 Player.place(saved.trial);
-Panels.load(decode(Uint8Array.from(atob(saved.body), (c) => c.charCodeAt(0)).buffer));
+Panels.load(decode(bytesOf(saved.body).buffer));
 Panels.show();
 Keyboard.listen((key) => KEYS[key]);

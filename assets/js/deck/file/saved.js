@@ -1,5 +1,5 @@
 // What an exported deck holds, and the one panel that draws it. decks/export.py writes the file.
-import { element, embedded } from "../../view/dom.js";
+import { bytesOf, element, embedded } from "../../view/dom.js";
 import * as Look from "../../view/look.js";
 import { decode } from "../../view/wire.js";
 
@@ -28,7 +28,7 @@ panel.dataset.panel = "";
  * @param {string} encoded
  */
 export function drawnFrom(encoded) {
-  const drawn = decode(Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0)).buffer);
+  const drawn = decode(bytesOf(encoded).buffer);
   [panel.dataset.panel] = Object.keys(drawn.panels);
   return drawn;
 }
