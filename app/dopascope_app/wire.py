@@ -7,15 +7,16 @@ int16 with its own `scale`. It sends only its `columns` that are not all zero, a
 difference from the row before, since one trial is much like the last.
 """
 
-import math
 import struct
 from typing import Any
 
 import numpy as np
 import orjson
+from isal.isal_zlib import crc32
 from numpy.typing import NDArray
 
-from dopascope.arrays import largest
+from dopascope.arrays import Floats
+from dopascope.compiled import compiled
 
 _FULL_SCALE, _MISSING = 32767, -32768
 
@@ -25,15 +26,17 @@ def encode(message: dict[str, Any]) -> bytes:
     with np.errstate(over="raise"):
         header = orjson.dumps(message, default=arrays.describe)
     header += b" " * (-(len(header) + 4) % 8)
-    return b"".join([struct.pack("<I", len(header)), header, *arrays.offsets])
+    return b"".join([struct.pack("<I", len(header)), header, *arrays.parts])
 
 
 class _Arrays:
     """Stores each distinct array once, however many traces use it."""
 
     def __init__(self) -> None:
-        self.offsets: dict[bytes, int] = {}
+        self.parts: list[bytes] = []
         self._size = 0
+        # By checksum, since Python's own hash of the bytes takes longer than packing them.
+        self._stored: dict[int, tuple[bytes, int]] = {}
         self._described: dict[int, dict[str, Any]] = {}
 
     def describe(self, item: object) -> object:
@@ -58,25 +61,37 @@ class _Arrays:
             return self._store(array, "f8")
 
     def _pack_table(self, table: NDArray[Any]) -> dict[str, Any]:
-        used = np.flatnonzero((table != 0).any(axis=0))
-        first, last = (int(used[0]), int(used[-1]) + 1) if len(used) else (0, 0)
-        levels = table[:, first:last].copy()
-        peak = largest(levels)
-        if has_gaps := math.isnan(peak):
-            peak = largest(np.nan_to_num(levels))
-        scale = peak / _FULL_SCALE if peak > 1e-300 else 1.0
-        levels *= 1 / scale
-        np.rint(levels, out=levels)
-        if has_gaps:
-            levels[np.isnan(levels)] = _MISSING
-        changes = levels.astype(np.int16)
-        changes[1:] -= changes[:-1]  # Wraps round, as the sum that undoes it will.
-        return {**self._store(changes, "i2"), "scale": scale, "columns": (first, last)}
+        changes, scale, columns = _as_changes(np.require(table, np.float64, "CW"))
+        return {**self._store(changes, "i2"), "scale": scale, "columns": columns}
 
     def _store(self, array: NDArray[Any], kind: str) -> dict[str, Any]:
         data = array.astype(f"<{kind}", copy=False).tobytes()
         data += bytes(-len(data) % 8)
-        at = self.offsets.setdefault(data, self._size)
-        if at == self._size:
-            self._size += len(data)
+        same, at = self._stored.setdefault(crc32(data), (data, self._size))
+        if at == self._size or same != data:
+            at, self._size = self._size, self._size + len(data)
+            self.parts.append(data)
         return {"type": kind, "at": at}
+
+
+@compiled
+def _as_changes(table: Floats) -> tuple[NDArray[np.int16], float, tuple[int, int]]:
+    """Each row's change from the row before, in units of a scale, over the columns in use."""
+    peaks, sums = np.zeros(table.shape[1]), np.zeros(table.shape[1])
+    for row in range(len(table)):
+        for column in range(len(peaks)):
+            size = abs(table[row, column])
+            peaks[column] = size if size > peaks[column] else peaks[column]  # Never a NaN.
+            sums[column] += size
+    used = np.flatnonzero(sums != 0)
+    first, last = (used[0], used[-1] + 1) if len(used) else (0, 0)
+    scale = peaks.max() / _FULL_SCALE if peaks.max() > 1e-300 else 1.0
+    changes, before = np.empty((len(table), last - first), np.int16), np.zeros(last - first, np.int32)
+    for row in range(len(table)):
+        values = table[row, first:last]
+        for column in range(len(before)):
+            level = np.rint(values[column] * (1 / scale))
+            now = np.int32(_MISSING if np.isnan(level) else level)
+            # Wraps round, as the sum that undoes it will.
+            changes[row, column], before[column] = now - before[column], now
+    return changes, scale, (first, last)

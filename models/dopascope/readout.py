@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from dopascope.arrays import Floats, Ints, fading_sum
+from dopascope.compiled import compiled
 
 RecordingKind = Literal["spikes", "photometry"]
 
@@ -87,18 +88,27 @@ def draw_spikes(rate: Floats, bin_width: float, sweeps: int, rng: np.random.Gene
     sizes = rng.poisson(ceiling)
     bins = np.repeat(np.arange(len(sizes)), sizes)
     firsts = np.cumsum(sizes) - sizes
-    # Lay the bins' ranges end to end, so that one sorted search counts them all.
+    # Lay the bins' ranges end to end, so that one sorted list holds them all.
     floors = np.cumsum(ceiling + 1) - (ceiling + 1)
     thresholds = np.sort(floors[bins] + ceiling[bins] * rng.random(len(bins)))
-    # Before the cue, every condition fires alike and holds the whole pool.
-    start = int((expected.min(axis=0) < ceiling).argmax())
-    counts = np.tile(sizes, (len(rate), 1))
-    reached = np.searchsorted(thresholds, (expected[:, start:] + floors[start:]).T)
-    counts[:, start:] = reached.T - firsts[start:]
     return Spikes(
-        counts=counts,
+        counts=_count_below(thresholds, np.ascontiguousarray(expected + floors)) - firsts,
         bin=bins,
         rank=np.arange(len(bins)) - firsts[bins],
         position=bins + rng.random(len(bins)),
         sweep=rng.integers(sweeps, size=len(bins)),
     )
+
+
+@compiled
+def _count_below(ascending: Floats, levels: Floats) -> Ints:
+    """`np.searchsorted`, by walking on from the row before, which is seldom more than a step."""
+    counts, count = np.empty(levels.shape, np.int64), 0
+    for column in range(levels.shape[1]):
+        for row in range(len(levels)):
+            while count < len(ascending) and ascending[count] < levels[row, column]:
+                count += 1
+            while count and ascending[count - 1] >= levels[row, column]:
+                count -= 1
+            counts[row, column] = count
+    return counts

@@ -187,7 +187,7 @@ def _step_through(
     w, e = np.zeros(len(salience)), np.zeros(len(salience))
     x_w, credit = np.zeros(len(span) + 1), np.zeros(len(span))
 
-    def v(t: int, lag: int) -> float:
+    def dot_x(w: Floats, t: int, lag: int) -> float:
         """w·x, `lag` steps into stretch t"""
         total = 0.0
         for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
@@ -222,6 +222,24 @@ def _step_through(
                 w[i] += change * e[i]
                 e[i] = decay * e[i] if abs(e[i]) > _FAINTEST else 0.0
 
+    def steps_moving(t: int) -> int:
+        """After so many steps of stretch t, x no longer changes."""
+        most = 0
+        for k in range(bounds[t], bounds[t + 1]):
+            most = max(most, moves[k])
+        return most
+
+    def wait(t: int, lag: int, rate: float, discount: float, error: Floats, value: Floats) -> None:
+        """While x stays as it is, δ = (γ − 1) v, so each step leaves the same share of v."""
+        add_x(e, t, lag, 1.0)  # Without traces, e is free to hold x.
+        now, total = dot_x(w, t, lag), 0.0
+        kept = 1 + rate * (discount - 1) * dot_x(e, t, lag)
+        add_x(e, t, lag, -1.0)
+        for step in range(len(error)):
+            error[step], value[step] = (discount - 1) * now, now
+            now, total = kept * now, total + error[step]
+        add_x(w, t, lag, rate * total)
+
     for learner in range(learners):
         good, bad = rules[learner, 0], rules[learner, 1]
         discount, decay = rules[learner, 2], rules[learner, 3]
@@ -255,23 +273,32 @@ def _step_through(
 
             e[:] = 0
             for step in range(steps if isolated else 0):
-                value[learner, n, step] = v(zero + step, 0)
-            step = 0
+                value[learner, n, step] = dot_x(w, zero + step, 0)
+            step, errors, values = 0, delta[learner, n], value[learner, n]
             for t in range(zero, zero + len(span)):
                 last = span[t - zero] - 1
-                for lag in range(last + 1):
-                    now = v(t, lag)
-                    if lag < last:
-                        error, teaches = discount * v(t, lag + 1) - now, learns[max(t - 1, 0)]
-                    else:
-                        later = v(t + 1, 0) if t + 1 < zero + len(span) else 0.0
-                        error, teaches = reward[t] + discount * later - now, learns[t]
-                        error = error if np.isnan(clamp[t]) else clamp[t]
-                    update(t, lag, (good if error > 0 else bad) * error * teaches, decay)
-                    delta[learner, n, step] = error
-                    if not isolated:
-                        value[learner, n, step] = now
-                    step += 1
+                if last:
+                    teaches, moving = learns[max(t - 1, 0)], last
+                    if decay == 0 and good == bad:
+                        moving = min(steps_moving(t), last)
+                    for lag in range(moving):
+                        now = dot_x(w, t, lag)
+                        error = discount * dot_x(w, t, lag + 1) - now
+                        update(t, lag, (good if error > 0 else bad) * error * teaches, decay)
+                        errors[step + lag], values[step + lag] = error, now
+                    if moving < last:
+                        resting = slice(step + moving, step + last)
+                        wait(t, moving, good * teaches, discount, errors[resting], values[resting])
+                    step += last
+                now = dot_x(w, t, last)
+                later = dot_x(w, t + 1, 0) if t + 1 < zero + len(span) else 0.0
+                error = reward[t] + discount * later - now
+                error = error if np.isnan(clamp[t]) else clamp[t]
+                update(t, last, (good if error > 0 else bad) * error * learns[t], decay)
+                errors[step] = error
+                if not isolated:
+                    values[step] = now
+                step += 1
         weights[learner] = w
 
 

@@ -133,7 +133,7 @@ def test_the_largest_runs_fit_their_share_of_memory_and_larger_ones_are_refused(
         rats = "runs=1000000&trials=1&learn_policy=true"
         assert get(f"{server.url}/live/maze?{rats}&pin={quote(rats + '&seed=1')}")[0] == 200
         for lesson in course.load().values():
-            for key in {limit.keys[0] for limit in lesson.limits}:
+            for key in sorted({limit.keys[0] for limit in lesson.limits}):
                 values = queries.largest(lesson, key)
                 pinned = query.write(values | {"pin": query.write(values)})
                 assert get(f"{server.url}/live/{lesson.slug}?{pinned}")[0] == 200, pinned

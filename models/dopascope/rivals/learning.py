@@ -32,18 +32,22 @@ def learn(theory: Theory, experiment: Experiment, averaged: int = 1) -> Learning
     values = {
         f: np.full((experiment.animals, len(f.criteria)), np.nan) for f in experiment.findings
     }
-    warning = None
-    for number in range(experiment.animals):
+
+    def train(number: int) -> str | None:
+        """One animal of each group. Their steps are freed before the next ones' are made."""
         tables = (group.timetables[number] for group in groups)
         animals = [Animal(t, alignment.signals_of(theory, t.experience), step) for t in tables]
         kept.examples.extend(animals * (number == 0))
         for index, (group, animal) in enumerate(zip(groups, animals, strict=True)):
-            signals, warning = animal.signals, warning or animal.signals.warning
+            signals = animal.signals
             at_events = np.nan_to_num(signals.at_events) if signals.diverged else signals.at_events
             kept.dopamine[index].append(at_events)
             kept.last_trials[index].append(traces.cut(group.selections, animal, number, averaged))
         if not any(animal.signals.diverged or animal.signals.warning for animal in animals):
             for finding, places in experiment.findings.items():
                 values[finding][number] = finding.measure(*(animals[place] for place in places))
+        return next((animal.signals.warning for animal in animals if animal.signals.warning), None)
+
+    warnings = [train(number) for number in range(experiment.animals)]
     verdicts = {finding: Verdict(finding, own) for finding, own in values.items()}
-    return kept._replace(verdicts=verdicts, warning=warning)
+    return kept._replace(verdicts=verdicts, warning=next(filter(None, warnings), None))

@@ -238,7 +238,8 @@ def _judged(finding: Finding, keys: list[str], judged: list[Verdict]) -> dict[st
 
 # A slider changes one theory, so the events and the other theories' runs are kept, if small.
 # A class may have every preset open, but a run with every time step is too large to keep many.
-_MOST_KEPT_TRIALS, _MOST_KEPT_STEPS, _MOST_KEPT = 30_000, 1_000_000, 20
+_MOST_KEPT_TRIALS, _MOST_KEPT_STEPS, _MOST_KEPT_AVERAGED = 30_000, 1_000_000, 200_000
+_MOST_KEPT = 20
 _kept_by_steps, _kept_by_events = lru_cache(2)(learn), lru_cache(_MOST_KEPT)(learn)
 
 
@@ -266,10 +267,12 @@ def run_theories(params: Parameters) -> Run:
     experiment = Experiment(params.design, params.clock, params.animals, params.seed)
     if small := params.animals * parse(params.design).trials <= _MOST_KEPT_TRIALS:
         experiment = _kept(experiment)
+    small &= experiment.steps <= _MOST_KEPT_STEPS
+    small &= experiment.averaged_steps(params.averaged_trials) <= _MOST_KEPT_AVERAGED
 
     def train(theory: Theory) -> Learning:
         kept = _kept_by_steps if isinstance(theory, ContinuousTD) else _kept_by_events
-        keep = small and experiment.steps <= _MOST_KEPT_STEPS and not theory.is_own()
+        keep = small and not theory.is_own()
         return (kept if keep else learn)(theory, experiment, params.averaged_trials)
 
     return Run(params, theories, experiment, list(map(train, theories)))
