@@ -86,7 +86,10 @@ def _as_changes(table: Floats) -> tuple[NDArray[np.int16], float, tuple[int, int
     used = np.flatnonzero(sums != 0)
     first, last = (used[0], used[-1] + 1) if len(used) else (0, 0)
     scale = peaks.max() / _FULL_SCALE if peaks.max() > 1e-300 else 1.0
-    changes, before = np.empty((len(table), last - first), np.int16), np.zeros(last - first, np.int32)
+    changes, before = (
+        np.empty((len(table), last - first), np.int16),
+        np.zeros(last - first, np.int32),
+    )
     for row in range(len(table)):
         values = table[row, first:last]
         for column in range(len(before)):

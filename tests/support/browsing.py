@@ -106,7 +106,11 @@ def open_view(page, link):
     # Some pages take a real load, which counts from 1 again.
     page.evaluate("document.documentElement.dataset.updates = 1000")
     with updating(page):
-        page.evaluate("(link) => load('page/navigation.js').then(({ go }) => go(link))", link)
+        # Not awaited, since a real load would end the script before it could answer.
+        page.evaluate(
+            "(link) => void load('page/navigation.js').then(({ go }) => setTimeout(go, 0, link))",
+            link,
+        )
 
 
 def link(page):
