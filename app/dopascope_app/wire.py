@@ -61,7 +61,7 @@ class _Arrays:
             return self._store(array, "f8")
 
     def _pack_table(self, table: NDArray[Any]) -> dict[str, Any]:
-        changes, scale, columns = _as_changes(np.require(table, np.float64, "CW"))
+        changes, scale, columns = _as_changes(np.require(table, np.float64, ["C", "W"]))
         return {**self._store(changes, "i2"), "scale": scale, "columns": columns}
 
     def _store(self, array: NDArray[Any], kind: str) -> dict[str, Any]:
