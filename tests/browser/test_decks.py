@@ -6,7 +6,8 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from dopascope_app.decks import shelf
+from dopascope_app import decks
+from dopascope_app.decks import export, shelf
 from tests.support import browsing
 from tests.support.browsing import PHONE, PROJECTOR, set_value, settle, traces
 
@@ -138,6 +139,22 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, t
         text = page.inner_text("article")
         assert (f"It is {burst}" in text, "In animals" in text) == (has_answers, has_answers)
         assert "back row" not in text
+
+
+def test_a_handout_is_laid_out_for_paper_in_a_wide_window(browser, tmp_path):
+    slides = [
+        {"name": "Part 2", "text": "See [the lesson](td)."},
+        {"name": "Steps", "lesson": "td", "panel": "mechanism"},
+    ]
+    handout = tmp_path / "handout.html"
+    handout.write_text(export.page(decks.read({"preset": slides}), "answers"), encoding="utf-8")
+    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
+        page.goto(handout.as_uri())
+        assert page.locator("article img").bounding_box()["width"] > 600
+        page.emulate_media(media="print")
+        expect(page.locator("article section").first).to_have_css("break-after", "avoid")
+        ink = page.eval_on_selector("article p", "(text) => getComputedStyle(text).color")
+        expect(page.locator("article a")).to_have_css("color", ink)
 
 
 def follow_the_second_slide(page, client):
