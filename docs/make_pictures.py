@@ -21,11 +21,12 @@ def screenshot(browser, url):
 def animation(browser, url):
     """A slide of the three dopamine cases, playing through training."""
     page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=0.625)
-    page.goto(f"{url}/td?present=1&focus=dopamine&stage=play")
+    page.goto(f"{url}/td?present=1&focus=dopamine&stage=answer")
     browsing.settle(page)
-    frames = []
+    frames, player = [], page.locator("#player [type=range]")
     for trial in (1, *range(2, 81, 2)):
-        page.locator("#player [type=range]").fill(str(trial))
+        player.fill(str(trial))
+        player.blur()
         frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
     colours = frames[len(frames) // 2].quantize(96)
     first, *rest = (frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames)
