@@ -10,8 +10,11 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from dopascope_app import course, exports, query
+from dopascope_app import course, exports, fixed_drawings, query
+from dopascope_app.background import Background
 from dopascope_app.figures.frames import at_frame
+from dopascope_app.lessons.sweep import grid
+from dopascope_app.live import render
 from tests.support import queries
 from tests.support.live import decode
 
@@ -22,49 +25,31 @@ each_preset = pytest.mark.parametrize(
     ("lesson", "preset"), PRESETS, ids=[f"{each.slug}-{preset.key}" for each, preset in PRESETS]
 )
 ODD = [
-    *[
-        "",
-        " ",
-        "0",
-        "-0",
-        "1",
-        "2",
-        "-1",
-        "0.5",
-        "1e-320",
-        "1e-9",
-        "1e9",
-        "1e308",
-        "1e999",
-        "9" * 400,
-    ],
-    *[
-        "nan",
-        "inf",
-        "-inf",
-        "true",
-        "null",
-        "1,2",
-        "0x10",
-        "١٢",
-        "−1",
-        "\x00",
-        "%",
-        "<b>",
-        "{0}",
-        "A+",
-    ],
+    *("", " ", "0", "-0", "1", "2", "-1", "0.5", "1e-320", "1e-9", "1e9", "1e308", "1e999"),
+    *("9" * 400, "nan", "inf", "-inf", "true", "null", "1,2", "0x10", "١٢", "−1", "\x00"),
+    *("%", "<b>", "{0}", "A+"),
 ]
 
 
+@pytest.fixture(autouse=True)
+def _scoreboard_is_computed_here(monkeypatch):
+    """Once for all the tests of this process, and whichever of them asks first waits for it."""
+    monkeypatch.setattr(Background, "run_apart", lambda _, job: job())
+    monkeypatch.setattr(fixed_drawings, "PATIENCE", None)
+
+
 @each_preset
-def test_every_panel_of_a_preset_is_valid_plotly_with_a_result(live, lesson, preset):
+def test_every_panel_of_a_preset_is_valid_plotly_with_a_result(live, lesson, preset, monkeypatch):
     values = query.preset_values(lesson, preset)
     response = live(f"{lesson.slug}?{query.write(values)}")
     assert response["answer"]
     assert not response["notices"]
     assert (preset.panel or lesson.panels[0].name) in response["available"]
     panels = response["panels"]
+    # Three points draw a sweep as fifty do. test_sweep.py has one in full for each lesson.
+    monkeypatch.setitem(grid._COUNTS, 1, (3,))
+    swept = query.read(lesson, values | {"focus": "sweep"})
+    panels |= decode(render(lesson, swept, {}))["panels"]
     for name in set(response["available"]) - set(panels):
         panels |= live(f"{lesson.slug}?{query.write(values | {'focus': name})}")["panels"]
     for panel in at_frame(list(panels.values()), 3):

@@ -99,11 +99,9 @@ def test_any_design_equals_the_step_by_step_loop(representation, kind, values):
 def test_the_expected_ramp_over_every_history_of_rewards():
     kinds = [[Event(0, "A"), Event(3, "reward", r)] for r in (0, 1)]
     theory = TD(learning_rate=0.8, discount=1, time_step=1)
-    last = [
-        theory.run(Experience.of_trials(kinds, np.array(order), 3)).delta_in_time[-1]
-        for order in itertools.product((0, 1), repeat=12)
-    ]
-    ramp = scale_dips(np.array(last), 1 / 6).mean(axis=0)
+    histories = np.array(list(itertools.product((0, 1), repeat=12)))
+    last = theory.run(Experience.of_trials(kinds, histories, 3)).unit_delta[:, -1]
+    ramp = scale_dips(last, 1 / 6).mean(axis=0)
     # p(1 − p)(1 − d) at the reward, and ε times as much with each step back.
     assert_allclose(ramp[1:], 5 / 24 * 0.8 ** np.array([2, 1, 0]), atol=1e-5)
     assert ramp.round(3).tolist() == [0.107, 0.133, 0.167, 0.208]
