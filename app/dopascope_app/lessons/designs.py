@@ -9,6 +9,7 @@ from dopascope_app.figures.design import timeline, timeline_caption
 from dopascope_app.lesson import Drawing, Editor, Panel, View
 
 
+@lru_cache(128)
 def _read_back(text: str) -> list[tuple[str, str]]:
     groups = parse(text).groups
     return [(group.name if len(groups) > 1 else "", in_words(group)) for group in groups]

@@ -48,13 +48,3 @@ class Experiment:
         """Those whose experiment this is, each with the places of its own groups."""
         places = {finding: finding.groups_in(parse(self.design)) for finding in FINDINGS}
         return {finding: own for finding, own in places.items() if own is not None}
-
-    def averaged_steps(self, trials: int) -> int:
-        """In so many last trials of each kind, over all animals."""
-        selections = (each for group in self.groups for each in group.selections)
-        return sum(len(s.time) * min(len(own), trials) for s in selections for own in s.onsets)
-
-    @cached_property
-    def steps(self) -> int:
-        """In the first animal of all groups."""
-        return sum(g.timetables[0].experience.steps(self.clock.time_step) for g in self.groups)

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.design import parse
 from dopascope.experience import NO_TRIAL
 from dopascope.rivals import responses
 from dopascope.rivals.animal import Animal
 from dopascope.rivals.experiment import Experiment, Group
+from dopascope.rivals.extent import extents_of
 from dopascope.rivals.findings import Finding, Relation, Verdict
 from dopascope.rivals.learning import Learning, learn
 from dopascope.rivals.protocol import Parameters
@@ -238,14 +238,23 @@ def _judged(finding: Finding, keys: list[str], judged: list[Verdict]) -> dict[st
 
 # A slider changes one theory, so the events and the other theories' runs are kept, if small.
 # A class may have every preset open, but a run with every time step is too large to keep many.
-_MOST_KEPT_TRIALS, _MOST_KEPT_STEPS, _MOST_KEPT_AVERAGED = 30_000, 1_000_000, 200_000
-_MOST_KEPT = 20
+_MOST_KEPT, _MOST_KEPT_EVENTS, _MOST_KEPT_STEPS, _MOST_KEPT_AVERAGED = 20, 25_000, 10**6, 200_000
 _kept_by_steps, _kept_by_events = lru_cache(2)(learn), lru_cache(_MOST_KEPT)(learn)
 
 
 @lru_cache(_MOST_KEPT)
 def _kept(experiment: Experiment) -> Experiment:
     return experiment
+
+
+def _is_small(params: Parameters) -> bool:
+    groups = extents_of(params.design, params.clock)
+    averaged = sum(each.averaged(params.averaged_trials) for each in groups)
+    return (
+        params.animals * sum(each.size.events for each in groups) <= _MOST_KEPT_EVENTS
+        and params.animals * averaged <= _MOST_KEPT_AVERAGED
+        and sum(each.size.steps for each in groups) <= _MOST_KEPT_STEPS
+    )
 
 
 def simulate(params: Parameters) -> Run:
@@ -265,10 +274,8 @@ def run_theories(params: Parameters) -> Run:
     """`simulate`, for a caller that shows the run's `warning` itself."""
     theories = list(params.chosen().values())
     experiment = Experiment(params.design, params.clock, params.animals, params.seed)
-    if small := params.animals * parse(params.design).trials <= _MOST_KEPT_TRIALS:
+    if small := _is_small(params):
         experiment = _kept(experiment)
-    small &= experiment.steps <= _MOST_KEPT_STEPS
-    small &= experiment.averaged_steps(params.averaged_trials) <= _MOST_KEPT_AVERAGED
 
     def train(theory: Theory) -> Learning:
         kept = _kept_by_steps if isinstance(theory, ContinuousTD) else _kept_by_events

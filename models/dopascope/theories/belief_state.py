@@ -69,7 +69,7 @@ class BeliefState(SerialCompound):
         features = Features.of_lines(ends, waiting + 1, lines)
         q = belief[ends[features.step - 1]]
         features = replace(features, amplitude=np.where(features.first == waiting, 1 - q, q))
-        shown = Quantity("Belief in a trial", ["q"], belief[:, None], "step")
+        shown = Quantity("Belief in a trial", ["q"], belief[ends[:-1], None], "step")
         return Code(features, inside=(("belief", shown),))
 
     def cost(self, size: Size) -> float:

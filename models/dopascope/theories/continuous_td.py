@@ -4,6 +4,7 @@ import math
 from abc import abstractmethod
 from dataclasses import replace
 from typing import Annotated, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -70,11 +71,28 @@ class Stimuli(NamedTuple):
 
 
 class Code(NamedTuple):
-    """Features, the share of ε at which each weight learns, and what else is worth a look."""
+    """Features, the share of ε at which each weight learns, and what else is worth a look.
+
+    The values of `inside` are those from each stretch's last step until the next one's.
+    """
 
     features: Features
     salience: Floats | float = 1.0
     inside: tuple[tuple[str, Quantity], ...] = ()
+
+
+class _Encoded(NamedTuple):
+    """An experience, ready to be learned from. `step` is each event's."""
+
+    code: Code
+    episodes: td_learning.Episodes
+    step: Ints
+    opening_cues: Ints
+
+
+# A slider, a sweep or a fit meets one experience many times, with other values of these alone.
+_LEARNING = {"learning_rate", "discount_time", "trace_time"}
+_LATEST = WeakKeyDictionary[Experience, tuple[object, _Encoded | None]]()
 
 
 class ContinuousTD(Theory):
@@ -108,16 +126,9 @@ class ContinuousTD(Theory):
 
     def run(self, experience: Experience) -> Signals:
         require_continuous(experience, self.title)
-        step, kinds = experience.step_of(self.time_step), len(experience.cues) + 1
-        seen = experience.kind < kinds
-        # Two events of one kind on one step are one stimulus.
-        distinct = distinct_sorted(np.sort(step[seen] * kinds + experience.kind[seen]))
-        # One step more than is shown, so that no δ sees the value cut off by the end.
-        steps = experience.steps(self.time_step)
-        ends = distinct_sorted(np.concatenate([[0], step, [steps]]))
-        code = self.code(Stimuli(distinct // kinds, distinct % kinds, kinds, ends), experience)
+        code, episodes, step, cues = self._encoded(experience)
         learning = td_learning.learn(
-            td_learning.Episodes.of(experience, self.time_step, code.features),
+            episodes,
             np.array([0]),
             self.learning_rate,
             self.kept(self.discount_time),
@@ -125,8 +136,8 @@ class ContinuousTD(Theory):
             salience=code.salience,
         )
         # The kernel's features are a step late: `value[t]` is v just before step t.
-        delta, value = learning.delta[0, 0, :steps], learning.value[0, 0]
-        cues = opening_cues(experience)
+        delta, value = learning.delta[0, 0, :-1], learning.value[0, 0]
+        held = code.features.span[1:]
         response = np.zeros((len(experience.learns), 1))
         response[experience.trial[cues], 0] = value[step[cues] + 1] - value[step[cues]]
         signals = Signals(
@@ -136,11 +147,31 @@ class ContinuousTD(Theory):
             response=response,
             inside={
                 "value": Quantity("Value", ["v"], value[1:, None], "step"),
-                **dict(code.inside),
+                **{key: q._replace(values=q.values.repeat(held, 0)) for key, q in code.inside},
             },
             diverged=learning.diverged,
         )
         return replace(signals, warning=self._warning(signals, experience))
+
+    def _encoded(self, experience: Experience) -> _Encoded:
+        """Kept once it is asked for again, so that a single large run holds nothing."""
+        asked = type(self), [value for key, value in self if self.is_own() or key not in _LEARNING]
+        latest, encoded = _LATEST.get(experience, (None, None))
+        if encoded is None or asked != latest:
+            encoded = self._encode(experience)
+            _LATEST[experience] = asked, encoded if asked == latest else None
+        return encoded
+
+    def _encode(self, experience: Experience) -> _Encoded:
+        step, kinds = experience.step_of(self.time_step), len(experience.cues) + 1
+        seen = experience.kind < kinds
+        # Two events of one kind on one step are one stimulus.
+        distinct = distinct_sorted(np.sort(step[seen] * kinds + experience.kind[seen]))
+        # One step more than is shown, so that no δ sees the value cut off by the end.
+        ends = distinct_sorted(np.concatenate([[0], step, [experience.steps(self.time_step)]]))
+        code = self.code(Stimuli(distinct // kinds, distinct % kinds, kinds, ends), experience)
+        episodes = td_learning.Episodes.of(experience, self.time_step, code.features)
+        return _Encoded(code, episodes, step, opening_cues(experience))
 
     def _warning(self, signals: Signals, experience: Experience) -> str | None:
         lasers = (experience.laser_adds, experience.laser_clamps)

@@ -1,56 +1,22 @@
 """The most work that one request may ask for. No measure draws a trial."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
 
-from dopascope.design import parse
-from dopascope.experience.continuous import TAIL, Clock
 from dopascope.rivals import Parameters
-from dopascope.rivals.traces import AFTER, BEFORE
-from dopascope.theories import Size
+from dopascope.rivals.extent import Extent, extents_of
 from dopascope_app.lesson import Limit
 
 
-class _Extent(NamedTuple):
-    """Of one animal of a group, on average. `windows` is the steps shown of all its trials."""
-
-    size: Size
-    windows: float
-    longest_window: float
+def _total(measure: Callable[[Parameters, Extent], float]) -> Callable[[Parameters], float]:
+    return lambda p: sum(measure(p, extent) for extent in extents_of(p.design, p.clock))
 
 
-@lru_cache(64)
-def _extents(design: str, clock: Clock) -> list[_Extent]:
-    extents = []
-    for group in parse(design).groups:
-        seconds, events, windows, longest, types = TAIL, 0.0, 0.0, 0.0, 0
-        for index, phase in enumerate(group.phases):
-            length = clock.phase_length(group, index)
-            free = length / phase.background.interval.mean if phase.background else 0
-            seconds, events, types = seconds + length, events + free, types + len(phase.blocks)
-            windows += free * (BEFORE + AFTER)
-            for repeats, trial in phase.blocks:
-                window = clock.length(trial, group, index) + BEFORE + AFTER
-                events += repeats * (len(trial.cues) + len(trial.outcomes))
-                windows, longest = windows + repeats * window, max(longest, window)
-        step = clock.time_step
-        size = Size(group.trials, len(group.cues), types, round(events), round(seconds / step))
-        extents.append(_Extent(size, windows / step, longest / step))
-    return extents
-
-
-def _total(measure: Callable[[Parameters, _Extent], float]) -> Callable[[Parameters], float]:
-    return lambda p: sum(measure(p, extent) for extent in _extents(p.design, p.clock))
-
-
-def _updates(params: Parameters, extent: _Extent) -> float:
+def _updates(params: Parameters, extent: Extent) -> float:
     return params.animals * sum(theory.cost(extent.size) for theory in params.chosen().values())
 
 
-def _averaged(params: Parameters, extent: _Extent) -> float:
-    last = params.averaged_trials * extent.size.trial_types * extent.longest_window
-    return params.animals * min(last, extent.windows)
+def _averaged(params: Parameters, extent: Extent) -> float:
+    return params.animals * extent.averaged(params.averaged_trials)
 
 
 _TIME = ("design", "gap", "reward_delay", "time_step")
