@@ -85,6 +85,13 @@ def test_playing_stops_at_the_trial_that_the_question_is_about(visit):
     expect(page.locator("#player [type=number]")).to_have_value("12")
 
 
+def test_a_playing_slide_shows_all_three_of_schultzs_cases(visit):
+    page = visit("td?present=1&focus=dopamine&stage=play&trial=40", PROJECTOR)
+    drawn = browsing.traces(page, "dopamine")
+    assert [len(each["y"]) for each in drawn if each["name"] == "δ"] == [51] * 3
+    assert sum(each["y"] == [0, 7, 7, 0] for each in drawn) == 3
+
+
 def test_a_link_keeps_the_stage_and_the_panel_on_a_phone(visit):
     page = visit("conditioning?preset=blocking&present=1", PROJECTOR)
     phone = visit(link(page), PHONE)

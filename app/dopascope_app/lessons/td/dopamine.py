@@ -35,8 +35,9 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         fired, edges, sweeps=_SWEEPS, bin_seconds=seconds, top_rate=top_rate, rastered=_RASTERED
     )
 
+    # A slide that plays shows only what follows the player, so the fixed marks do too.
     cases: tuple[tuple[str | Moving, Values, int | Ints], ...] = (
-        ("Unpredicted reward", reward, 0),
+        ("Unpredicted reward", by_frame([reward]), 0),
         (text("Predicted, trial {0}", frame_number()), predicted.curve, 1 + np.arange(trials)),
         ("Reward omitted", omitted.curve, 1 + trials + np.arange(trials)),
     )
@@ -54,7 +55,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
         model.line(time, delta, palette.DELTA, "δ", fill=0.14)
         # Behind the histogram, this shows only where firing falls below its baseline.
         base = _READOUT.baseline
-        neuron.area(edges[[0, 0, -1, -1]], [0, base, base, 0], palette.VALUE)
+        neuron.area(edges[[0, 0, -1, -1]], by_frame([[0, base, base, 0]]), palette.VALUE)
         firing.draw(neuron, conditions, palette.AXIS, shade=1)
     pauses = (run.change_when_due < -abs(params.reward_total) / 2).astype(np.int64)
     middle = (outcome.start + outcome.end) / 2 + params.time_step
