@@ -19,6 +19,7 @@ from dopascope.parameters import ParameterError
 from dopascope.theories import TrialRule
 from dopascope_app import own_theories, release
 from dopascope_app.cli import main
+from dopascope_app.decks import deck
 from dopascope_app.settings import SetupError
 
 GUIDE = Path(__file__).parents[2] / "docs" / "your-own-theory.md"
@@ -49,6 +50,14 @@ def test_the_guides_rule_runs_with_its_own_defaults(file):
         TRAINED
     )
     assert Parameters().learning_rate == 0.05
+
+
+def test_a_deck_names_a_hosts_theory_only_on_the_slides_that_use_it(file):
+    theories.load(file)
+    chosen = ({}, {"model": "van-hamme"}, {"compare": "van-hamme"}, {"absent_share": 0.2})
+    slides = [{"name": "A slide", "lesson": "conditioning", "values": each} for each in chosen]
+    saved = deck.read({"version": 2, "preset": slides}).document()["preset"]
+    assert [each["values"].get("absent_share") for each in saved] == [None, 0.5, 0.5, 0.2]
 
 
 def test_parameters_that_differ_only_in_a_theorys_value_hash_apart(file):

@@ -1,5 +1,6 @@
 """A whole deck: read with all of its mistakes at once, and described for the page."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
@@ -7,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from dopascope.parameters import ParameterError
-from dopascope_app import lessons, query, sweeps
+from dopascope_app import lessons, links, query, sweeps, words
 from dopascope_app.decks import files, slide
 from dopascope_app.decks.files import VERSION, DeckError, Document
 from dopascope_app.decks.slide import Slide
-from dopascope_app.lesson import key_of
+from dopascope_app.lesson import AnyLesson, key_of
 
 # However small a slide's run is, it takes this share of the largest light run's time.
 _LEAST_WORK = 0.1
@@ -147,12 +148,26 @@ def _table(each: Slide) -> dict[str, Any]:
     table = each.entry.model_dump(exclude_defaults=True, exclude={"values", "panel", "exercise"})
     if lesson := each.lesson:
         values = query.shortened(lesson, each.values)
+        for key in _idle(lesson, each.values):
+            del values[key]
         if panel := values.pop("focus", ""):
             table["panel"] = panel
         table["values"] = {key: _typed(value) for key, value in values.items()}
     else:
         table["text"] = each.entry.text
     return table | each.entry.model_dump(exclude_defaults=True, include={"exercise"})
+
+
+def _idle(lesson: AnyLesson, values: Mapping[str, str]) -> list[str]:
+    """The untouched keys of a host's theories that are not in use, which no other host knows."""
+    params, known = query.read_parameters(lesson, values), links.understood(lesson)
+    return [
+        key
+        for key, field in lesson.parameters.model_fields.items()
+        if key in values.keys() - known
+        and getattr(params, key) == field.default
+        and not words.applies(field, params)
+    ]
 
 
 def _typed(value: str) -> object:
