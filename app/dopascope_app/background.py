@@ -4,13 +4,13 @@ import math
 import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
 from dopascope_app.budget import Budget, Busy
 from dopascope_app.processes import Child
+from dopascope_app.turns import Turns
 
 T = TypeVar("T")
 # A job's result and its error, or None if the child has died.
@@ -27,17 +27,15 @@ class Background:
 
     def __init__(self) -> None:
         self.memory = Budget(WORK_MEMORY)
-        # Threads that compute at once only fight over the interpreter, and one thread keeps its
-        # memory warm in the processor's cache.
-        self._thread = ThreadPoolExecutor(1)
+        self._turns = Turns()
         self._places = threading.BoundedSemaphore(_MOST_WAITING)
         self._one_at_a_time = threading.Lock()
         self._child: Child | None = None
 
-    def run(self, job: Callable[[], T], *, heavy: bool = True) -> T:
+    def run(self, job: Callable[[], T], *, heavy: bool = True, kind: str = "") -> T:
         """Wait for a job's result. A heavy job must pickle, and raises `Busy` if many wait."""
         if not heavy:
-            return self._thread.submit(job).result()
+            return self._turns.submit(job, kind).result()
         if not self._places.acquire(blocking=False):
             raise Busy
         try:

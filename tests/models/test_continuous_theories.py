@@ -244,3 +244,13 @@ def test_isolated_trials_are_refused_by_name():
     isolated = Experience.of_trials([[]], np.array([0]), 1.0)
     with pytest.raises(ValueError, match="ANCCR 2022 needs the time between trials"):
         theories.ANCCR().run(isolated)
+
+
+@pytest.mark.parametrize("key", CONTINUOUS[:4])
+def test_earlier_runs_on_an_experience_change_no_later_one(key):
+    design, kind = "!12A+@1..3~0.8/6B-, background every exp 9", theories.registered()[key]
+    shared = experience_of(design)
+    line = {"memory_time" if key == "microstimuli" else "line_time": 1}
+    for values in ({}, {}, {"discount_time": 2}, {"trace_time": 1}, line, line, {"time_step": 0.1}):
+        again, fresh = (kind(**values).run(each) for each in (shared, experience_of(design)))
+        np.testing.assert_array_equal(again.delta_in_time, fresh.delta_in_time)

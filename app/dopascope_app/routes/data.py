@@ -50,7 +50,9 @@ def blueprint(
             if (panel := lesson.panel(asked.view.focus)) and panel.fixed:
                 ready[panel.name] = fixed.get(f"{slug}/{panel.name}", panel.fixed)
             job = partial(_draw, slug, asked, clicked, hosts_presets, ready)
-            return background.run(job, heavy=query.is_heavy(lesson.with_drawings(ready), asked))
+            heavy = query.is_heavy(lesson.with_drawings(ready), asked)
+            kind = f"{slug}/{asked.view.preset}/{asked.view.focus}"
+            return background.run(job, heavy=heavy, kind=kind)
 
         body = cache.fetch(f"live/{slug}{sorted(values.items())}", make)
         keep = FOREVER if asked_release == release else "public, no-cache"
