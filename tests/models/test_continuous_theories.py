@@ -248,7 +248,7 @@ def test_isolated_trials_are_refused_by_name():
 
 @pytest.mark.parametrize("key", CONTINUOUS[:4])
 def test_earlier_runs_on_an_experience_change_no_later_one(key):
-    design, kind = "!12A+@1..3~0.8/6B-, background every exp 9", theories.registered()[key]
+    design, kind = "!12A+~0.8@1..3/6B-, background every exp 9", theories.registered()[key]
     shared = experience_of(design)
     line = {"memory_time" if key == "microstimuli" else "line_time": 1}
     for values in ({}, {}, {"discount_time": 2}, {"trace_time": 1}, line, line, {"time_step": 0.1}):
