@@ -8,17 +8,19 @@ B is one jump back in time: γS, or γ(1 − λ) S (I − γλS)⁻¹ with trace
 Aⁿ r = Σ_k P(K = k) Bᵏ r with K ~ Binomial(n, a).
 """
 
+import math
 from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dopascope.arrays import Floats, discounted_sum
+from dopascope.compiled import compiled
 from dopascope.td.protocol import Parameters
 from dopascope.td.tables import Tables
 
 # Far below rounding error, and far above the subnormal numbers that slow a processor down.
-_LOG_NEGLIGIBLE = -200.0
+_NEGLIGIBLE = 1e-87
 # Random reward can keep a run small while its expectation overflows.
 _LARGEST = 1e150
 
@@ -129,16 +131,18 @@ def _repeat(reward: Floats, count: int, rate: float, params: Parameters) -> Floa
     return rows
 
 
+@compiled
 def _binomial(trials: int, jumps: int, rate: float) -> Floats:
-    """P(K = k) as [n, k], from the ratios of neighbouring terms, in logarithms."""
-    completed, k = np.arange(trials), np.arange(1, jumps)
-    # log(n − k + 1) is one row of logarithms, shifted by one place for each k.
-    counts = np.log(np.arange(2 - jumps, trials + 1).clip(0))
-    logs = np.empty((jumps, trials))
-    logs[0] = completed * np.log1p(-rate)
-    logs[1:] = sliding_window_view(counts, trials)[: jumps - 1][::-1]
-    logs[1:] += np.log(rate / (1 - rate) / k)[:, None]
-    for earlier, later in pairwise(logs):  # Three times as fast as `cumsum` down the columns.
-        later += earlier
-    chances: Floats = np.exp(logs, where=logs > _LOG_NEGLIGIBLE, out=np.zeros_like(logs))
-    return chances.T
+    """P(K = k) as [n, k], from P(K = k + 1) = P(K = k) × (n − k) / (k + 1) × a / (1 − a)."""
+    chances, odds = np.zeros((trials, jumps)), rate / (1 - rate) / np.arange(1, jumps + 1)
+    log_count, log_odds = np.log(np.arange(trials + 1)), np.log(odds)
+    for n in range(trials):
+        # The first terms may be too small for a float, so they are passed in logarithms.
+        k, log_chance = 0, n * math.log1p(-rate)
+        while k < jumps and log_chance < math.log(_NEGLIGIBLE) + 1:
+            k, log_chance = k + 1, log_chance + log_count[n - k] + log_odds[k]
+        chance = math.exp(log_chance)
+        while k < jumps and chance > _NEGLIGIBLE:
+            chances[n, k] = chance
+            k, chance = k + 1, chance * ((n - k) * odds[k])
+    return chances

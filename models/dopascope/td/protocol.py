@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BeforeValidator, field_validator, model_validator
 
 from dopascope import common
-from dopascope.arrays import Bools, Floats
+from dopascope.arrays import Floats
 from dopascope.experience import REWARD, Event, Experience
 from dopascope.parameters import (
     SteppedParameters,
@@ -152,13 +152,13 @@ class Parameters(SteppedParameters):
         reward[first : last + 1] = self.reward_total * shape / shape.sum()
         return reward
 
-    def experience(self, rewarded: Bools) -> Experience:
+    def experience(self) -> Experience:
         """Trial 0 is the cue alone, and trial 1 has the reward. Its clock counts `active` steps."""
         active = self.active
         reward = self.reward()[active].tolist()
         cue = [Event(self.cue_step - active.start, "cue")] * (self.cue_step < active.stop)
         paid = [Event(step, REWARD, size) for step, size in enumerate(reward) if size]
-        return Experience.of_trials([cue, cue + paid], rewarded.astype(np.int64), len(reward) - 1)
+        return Experience.of_trials([cue, cue + paid], np.arange(2), len(reward) - 1)
 
     def reward_chance(self) -> Floats:
         """The probability of reward on each trial."""

@@ -1,7 +1,7 @@
 """Run the protocol through TD learning, on a delay line."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from dopascope.td.tables import Tables
 _MOST_CELLS = 10**8
 # One trial's tables of steps × lags then take 0.8 GB.
 _MOST_UNROLLED = 5000
+_MOST_KEPT_STEPS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +115,11 @@ class Run(Tables, LessonRun):
         }
 
 
+@lru_cache(16)
+def _episodes(params: Parameters) -> td_learning.Episodes:
+    return Representation().episodes(params.experience(), 1, amplitude=params.stimulus_amplitude)[0]
+
+
 def simulate(params: Parameters) -> Run:
     """Learn to predict the reward from the cue.
 
@@ -124,10 +130,11 @@ def simulate(params: Parameters) -> Run:
     if (cells := params.trials * params.steps) > _MOST_CELLS:
         raise ParameterError("trials", f"trials × steps should be at most 1e8, got {cells:,}")
     rewarded = np.random.default_rng(params.seed).random(params.trials) < params.reward_chance()
-    experience = params.experience(rewarded)
-    episodes, _ = Representation().episodes(experience, 1, amplitude=params.stimulus_amplitude)
-    rule = params.learning_rate, params.discount, params.trace_decay
-    learning = td_learning.learn(episodes, experience.order, *rule)
+    rule = {key: getattr(params, key) for key in ("learning_rate", "discount", "trace_decay")}
+    # A slider or a sweep often changes the rule alone.
+    build = _episodes if params.steps <= _MOST_KEPT_STEPS else _episodes.__wrapped__
+    episodes = build(params.model_copy(update=dict.fromkeys(rule, 0.0)))
+    learning = td_learning.learn(episodes, rewarded.astype(np.int64), **rule)
     done = learning.delta.shape[1]
     return Run(
         params=params,
