@@ -49,9 +49,9 @@ def seed() -> int:
     )
 
 
-def baseline(default: float = Readout.baseline) -> float:
+def baseline() -> float:
     return parameter(
-        default,
+        Readout.baseline,
         "Baseline",
         unit="Hz",
         about="The firing rate when there is no error.",

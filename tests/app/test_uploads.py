@@ -16,12 +16,12 @@ import pytest
 import werkzeug.formparser
 from flask import Flask
 
-from dopascope import recordings
+from dopascope import files, recordings
 from dopascope.recordings import Recording
 from dopascope_app import processes
 from dopascope_app.budget import Budget
 from dopascope_app.cache import ResponseCache
-from dopascope_app.uploads import admission, isolation, jobs
+from dopascope_app.uploads import admission, isolation, jobs, preview
 from dopascope_app.uploads.held import HeldSubjects, tickets
 from dopascope_app.uploads.packs import pack, unpack
 from tests.literal.recordings import mouse
@@ -252,3 +252,11 @@ def test_an_unforeseen_failure_quotes_nothing(capfd):
     [last] = lines(partial(getattr, SECRET), 120)
     assert last == {"error": "This file could not be used (TypeError)."}
     assert capfd.readouterr().err == "Work on an upload failed with TypeError\n"
+
+
+def test_the_preview_of_a_trace_starts_at_its_first_sample():
+    rows = "".join(f"{step / 10},{np.sin(step) if step > 6 else ''}\n" for step in range(300))
+    reading = files.Reading(files.Recipe())
+    files.follow(reading, ("a.csv", f"time,dff\n{rows}".encode()), ("b.csv", b"cue\n5\n14\n22"))
+    sheet = preview.of(reading, None)["sheets"][0]
+    assert (sheet["rows"], sheet["columns"][0]["cells"]) == (300, ["0.7", "0.8", "0.9", "1"])

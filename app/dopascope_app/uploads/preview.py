@@ -22,14 +22,19 @@ _CELL = 24
 
 def of(reading: Reading, recording: Recording | None) -> dict[str, Any]:
     return {
-        "sheets": [_sheet(sheet) for sheet in reading.sheets[:_MOST_SHEETS]],
+        "sheets": [_sheet(sheet, reading) for sheet in reading.sheets[:_MOST_SHEETS]],
         "figure": _session(reading) if reading.stream else recording and _trials(recording),
         "recipe": reading.explicit_recipe().to_toml(),
     }
 
 
-def _sheet(sheet: "Sheet") -> dict[str, Any]:
-    table = sheet.whole
+def _sheet(sheet: "Sheet", reading: Reading) -> dict[str, Any]:
+    whole = sheet.whole
+    # A trace may start with samples that have no time or no value.
+    needed = ("time_column", "signal") if reading.stream else ()
+    starts = (int(c.filled.argmax()) for c in whole.columns if sheet.roles.get(c.name) in needed)
+    first = max(starts, default=0)
+    table = whole.take(slice(first, first + _ROWS))
     shown: list[dict[str, Any]] = []
     for role, run in groupby(table.columns, lambda column: sheet.roles.get(column.name, "")):
         columns = list(run)
@@ -40,14 +45,14 @@ def _sheet(sheet: "Sheet") -> dict[str, Any]:
             shown += [_column(column, role) for column in columns[:_MOST_COLUMNS]]
     return {
         "title": " › ".join(filter(None, [table.file.name, table.name[:60]])),
-        "rows": table.rows.size,
+        "rows": whole.rows.size,
         "offered": sheet.offered,
         "columns": shown[:_MOST_COLUMNS],
     }
 
 
 def _column(column: "Column", role: str) -> dict[str, Any]:
-    cells = [_cell(label) for label in column.take(slice(_ROWS)).labels]
+    cells = [_cell(label) for label in column.labels]
     return {"name": column.name, "role": role, "cells": cells}
 
 

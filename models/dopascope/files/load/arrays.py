@@ -94,14 +94,14 @@ def flat(path: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
             yield from flat(path, {f"{path.split('/')[-1]} {i}": c for i, c in enumerate(cells, 1)})
 
 
-def column_of(name: str, values: NDArray[Any], role: str = "", heading: str = "") -> Column:
+def column_of(name: str, values: NDArray[Any], role: str) -> Column:
     if values.dtype.kind in "OS":
         cells = [c.decode(errors="replace") if isinstance(c, bytes) else c for c in values.tolist()]
         values = np.array(
             [c if isinstance(c, str | float | int) else str(c) for c in cells], object
         )
     name = tidy(name)
-    return Column(name, heading or name.split("/")[-1], *parse(values), role=role)
+    return Column(name, name.split("/")[-1], *parse(values), role=role)
 
 
 def table_of(
