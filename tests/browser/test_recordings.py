@@ -86,7 +86,7 @@ def test_several_events_can_be_ticked_as_cues(visit, tmp_path):
         table.to_csv(tmp_path / f"{name}.csv", index=False)
         page.set_input_files(f"input[name={name}]", tmp_path / f"{name}.csv")
     for cue in ("tone", "noise"):
-        page.get_by_label(f"{cue}, 2 times").check(timeout=60_000)
+        page.get_by_label(f"{cue}: 2 times").check(timeout=60_000)
     page.get_by_role("button", name="Use these").click()
     expect(page.locator("#upload-understood")).to_contain_text(
         "Conditions: “tone”, “noise”", timeout=60_000

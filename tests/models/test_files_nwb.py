@@ -202,7 +202,7 @@ def test_damaged_files_say_so(session, tmp_path):
 
 def test_the_public_session_shows_its_reward_response():
     path = public("sub-HJ-FP-F1_ses-Day1.nwb")
-    with pytest.raises(AmbiguityError, match=r"'7' \(Background solenoid, 100 times\)"):
+    with pytest.raises(AmbiguityError, match=r"'7' \(Background solenoid: 100 times\)"):
         read(path)
     recording = read(path, options=ReadOptions(event="7"))
     assert recording.trials == 100

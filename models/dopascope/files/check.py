@@ -25,7 +25,7 @@ _PLAUSIBLE_DELAY = (0.05, 120)
 _FILLER = re.compile(r"-99|-?9{3,}(\.9+)?|-32768|32767|65535|-2147483648|2147483647")
 
 
-def keeping(column: Column, reading: Reading) -> list[Answer]:
+def ways_to_keep_rows(column: Column, reading: Reading) -> list[Answer]:
     groups = [[value] for value in pd.unique(column.take(slice(GLIMPSE)).labels) if value]
     if column.means(headings.LED) and column.is_numeric:
         codes = np.unique(column.known).astype(int)
@@ -44,7 +44,7 @@ def has_roles(sheet: "Sheet", columns: Iterable[Column], roles: Iterable[str]) -
         open_roles = [role for role in roles if role in LISTS or not sheet.having(role)]
         answers = [(role, reading.adding(role, column.name), ROLES[role]) for role in open_roles]
         if column.is_categorical or column.recurs:
-            answers = keeping(column, reading) + answers
+            answers = ways_to_keep_rows(column, reading) + answers
         values = listed(filter(None, pd.unique(column.take(slice(GLIMPSE)).labels)[:9]))
         question = f"{quoted(column.name)} varies ({values}), but has no role. What is it?"
         ignoring = {reading.adding("ignore", column.name): ROLES["ignore"]}
@@ -133,7 +133,7 @@ def is_one_channel(values: Floats, sheet: "Sheet") -> None:
         return
     marks = [c for c in sheet.table.columns if c.is_categorical and c.varies]
     marks = [c for c in marks if sheet.roles.get(c.name) != "signal"]
-    answers = [answer for column in marks[:1] for answer in keeping(column, reading)]
+    answers = [answer for column in marks[:1] for answer in ways_to_keep_rows(column, reading)]
     levels = [np.nanmedian(values[turn:GLIMPSE:period]) for turn in range(period)]
     if not answers:
         answers = [

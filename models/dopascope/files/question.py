@@ -40,4 +40,5 @@ class AmbiguityError(ParameterError):
 
 
 def _offer(setting: str, value: str, label: str) -> str:
-    return setting if label == value else f"{setting} ({label.removeprefix(value + ', ')[:80]})"
+    more = label.removeprefix(f"{value}, ").removeprefix(f"{value}: ")
+    return setting if label == value else f"{setting} ({more[:80]})"

@@ -120,14 +120,14 @@ class Column:
         return known.size > 1 and known[-1] > known[0] and bool((known[1:] >= known[:-1]).all())
 
 
-def meaning(columns: Iterable[Column], pattern: str) -> list[Column]:
+def headed(columns: Iterable[Column], pattern: str) -> list[Column]:
     return [column for column in columns if column.means(pattern)]
 
 
 def likely_signals(channels: list[Column]) -> list[Column]:
     """Those named dF/F, unless only a control channel is."""
-    named = meaning(channels, DFF)
-    return channels if named == meaning(named, CONTROL) else named
+    named = headed(channels, DFF)
+    return channels if named == headed(named, CONTROL) else named
 
 
 def is_even(values: Floats, within: float = 0.25) -> bool:
@@ -135,6 +135,25 @@ def is_even(values: Floats, within: float = 0.25) -> bool:
     steps = np.diff(values[:GLIMPSE])
     usual = np.median(steps) if steps.size else 0
     return bool(usual != 0 and np.mean(np.abs(steps - usual) <= within * abs(usual)) >= 0.75)
+
+
+@dataclass
+class Facts:
+    """What a format such as NWB states about a table, where others leave it to the headings."""
+
+    # It holds only the chosen trace or spikes, and their times.
+    is_signal: bool = False
+    # It lists events of the recording's own file, which share its clock.
+    is_log: bool = False
+    has_trials_in_rows: bool = False
+    subject: str = ""
+    signal_units: str = ""
+    time_unit: str | None = None
+    # Of the events' codes.
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    # Each as [stretch, start and end], in seconds.
+    invalid: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    observed: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,8 +167,7 @@ class Table:
     """The rows down to the header, as written."""
     cells: Callable[[], Ints] | None = None
     """How many cells each line of a text file has; 0 if it is blank."""
-    facts: Mapping[str, Any] = field(default_factory=dict)
-    """What the format states: `subject`, `units`, `unobserved` times, `meanings` of codes."""
+    facts: Facts = field(default_factory=Facts)
 
     @property
     def names(self) -> list[str]:

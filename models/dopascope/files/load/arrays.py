@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from dopascope.files import headings
 from dopascope.files.load.cells import parse
 from dopascope.files.reading import File, Reading
-from dopascope.files.table import Column, Table, is_even
+from dopascope.files.table import Column, Facts, Table, is_even
 from dopascope.files.text import listed, quoted, tidy
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -68,7 +68,8 @@ def load_ppd(file: File, reading: Reading) -> list[Table]:
     arrays |= {f"analog {i + 1}": volts[:, i] for i in range(channels)}
     for i in range(header.get("n_digital_signals", 2)):
         arrays[f"digital {i + 1}"] = words[:, i, 0] & 1
-    return [table_of(file, "", arrays, units="V", subject=header.get("subject_ID", ""))]
+    facts = Facts(signal_units="V", subject=header.get("subject_ID", ""))
+    return [table_of(file, "", arrays, facts=facts)]
 
 
 def flat(path: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -105,10 +106,12 @@ def column_of(name: str, values: NDArray[Any], role: str) -> Column:
 
 
 def table_of(
-    file: File, name: str, arrays: Arrays, roles: Mapping[str, str] = {}, **facts: Any
+    file: File, name: str, arrays: Arrays, roles: Mapping[str, str] = {}, facts: Facts | None = None
 ) -> Table:
     columns = [column_of(key, values, roles.get(key, "")) for key, values in arrays.items()]
-    return Table(file, name, columns, np.arange(columns[0].numbers.size) + 1, facts=facts)
+    return Table(
+        file, name, columns, np.arange(columns[0].numbers.size) + 1, facts=facts or Facts()
+    )
 
 
 def tables_of(arrays: Arrays, file: File, reading: Reading) -> list[Table]:
@@ -170,6 +173,7 @@ def _lined_up(
     if clock and (labelled or orientation == "rows"):
         unit = headings.unit_of(clock) or ""
         samples = {f"t={t:.7g}{unit}": row for t, row in zip(time, matrix, strict=True)}
-        return table_of(file, name, {**across, **samples}, in_rows=True), {clock, *across}
+        table = table_of(file, name, {**across, **samples}, facts=Facts(has_trials_in_rows=True))
+        return table, {clock, *across}
     numbered = {f"{name} column {i}".strip(): values for i, values in enumerate(matrix.T, 1)}
     return table_of(file, name, {**down, **numbered}), set(down)

@@ -11,7 +11,7 @@ from dopascope.arrays import Floats
 from dopascope.files import headings
 from dopascope.files.load.arrays import table_of
 from dopascope.files.reading import File, Reading
-from dopascope.files.table import Table
+from dopascope.files.table import Facts, Table
 from dopascope.files.text import listed, quoted
 
 _MOST_CHOICES = 2000
@@ -100,28 +100,29 @@ def _ragged(table: Any, name: str, row: int) -> Floats:
 
 
 def _stream(name: str, group: Any, index: int | None, root: Any, file: File) -> Table:
-    facts: dict[str, Any] = {"chosen": True, "invalid": np.empty((0, 2))}
+    facts = Facts(is_signal=True)
     if "general/subject/subject_id" in root:
-        facts["subject"] = _text(root["general/subject/subject_id"][()])[:100]
+        facts.subject = _text(root["general/subject/subject_id"][()])[:100]
     if invalid := root.get("intervals/invalid_times"):
-        facts["invalid"] = np.column_stack([invalid["start_time"], invalid["stop_time"]])
+        facts.invalid = np.column_stack([invalid["start_time"], invalid["stop_time"]])
     if _kind(group) == "Units" and index is not None:
         arrays = {"spike times (s)": _ragged(group, "spike_times", index)}
         if "obs_intervals" in group:
-            facts["observed"] = _ragged(group, "obs_intervals", index).reshape(-1, 2)
+            facts.observed = _ragged(group, "obs_intervals", index).reshape(-1, 2)
     else:
         arrays = {"time (s)": _times(group), name: _scaled(group, index)}
         if len({len(values) for values in arrays.values()}) > 1:
             raise file.error(f"has different numbers of samples and times in {quoted(name)}.")
         unit = _text(group["data"].attrs.get("unit", ""))[:30]
-        facts["units"] = "% dF/F" if unit == "%" and headings.means(headings.DFF, name) else unit
+        is_percent_dff = unit == "%" and headings.means(headings.DFF, name)
+        facts.signal_units = "% dF/F" if is_percent_dff else unit
     roles = dict(zip(arrays, ("time_column", "signal"), strict=False))
-    return table_of(file, name, arrays, roles, **facts)
+    return table_of(file, name, arrays, roles, facts)
 
 
 def _events(group: Any, groups: list[Any], file: File, reading: Reading) -> Iterator[Table]:
     name, kind = group.name.split("/")[-1], _kind(group)
-    facts: dict[str, Any] = {"unit": "s"}
+    facts = Facts(is_log=True, time_unit="s")
     if "colnames" in group.attrs and ("start_time" in group or "timestamp" in group):
         if name != "invalid_times":
             yield from _rows(group, name, file, reading)
@@ -129,10 +130,10 @@ def _events(group: Any, groups: list[Any], file: File, reading: Reading) -> Iter
     if "eventtime" in group and "eventindex" in group:  # ndx-eventlog-namlab
         arrays = {key: values[:] for key, values in group.items()}
         roles = {"eventtime": _TIMES, "eventindex": "event_column"}
-        facts["unit"] = headings.unit_of(_text(group["eventtime"].attrs.get("unit", "")))
+        facts.time_unit = headings.unit_of(_text(group["eventtime"].attrs.get("unit", "")))
         for key in (g for g in groups if "event_index" in g and "event_description" in g):
             codes = map(str, key["event_index"][:])
-            facts["meanings"] = dict(zip(codes, map(_text, key["event_description"]), strict=True))
+            facts.meanings = dict(zip(codes, map(_text, key["event_description"]), strict=True))
     elif _marks_events(group):
         arrays, roles, values = {name: _times(group)}, {name: _TIMES}, f"{name}/data"
         if kind == "IntervalSeries":  # A positive code starts one, and its negative ends it.
@@ -143,7 +144,7 @@ def _events(group: Any, groups: list[Any], file: File, reading: Reading) -> Iter
         ):
             arrays[values], roles[values] = group["data"][:], "event_column"
             labels = group["data"].attrs.get("labels", ())
-            facts["meanings"] = {str(code): _text(label) for code, label in enumerate(labels)}
+            facts.meanings = {str(code): _text(label) for code, label in enumerate(labels)}
         elif "data" in group and group["data"].ndim == 1:
             arrays[values] = _scaled(group)
         elif "data" in group:
@@ -151,7 +152,7 @@ def _events(group: Any, groups: list[Any], file: File, reading: Reading) -> Iter
             arrays |= {f"{values}:{column}": _scaled(group, column) for column in columns}
     else:
         return
-    yield table_of(file, name, arrays, roles, **facts)
+    yield table_of(file, name, arrays, roles, facts)
 
 
 def _rows(group: Any, name: str, file: File, reading: Reading) -> Iterator[Table]:
@@ -168,7 +169,7 @@ def _rows(group: Any, name: str, file: File, reading: Reading) -> Iterator[Table
     for part in (plain, *([key] for key in lists)):
         arrays = {prefix + key: group[key][:] for key in part}
         named = {prefix + key: roles.get(key, "") for key in part}
-        table = table_of(file, name, arrays, named, unit="s")
+        table = table_of(file, name, arrays, named, Facts(is_log=True, time_unit="s"))
         # Two tables can both have a start_time.
         columns = [replace(c, heading=c.name) if c.role == _TIMES else c for c in table.columns]
         yield replace(table, columns=columns)

@@ -45,7 +45,7 @@ def to_recording(file: File, log: File | None, reading: Reading) -> Recording:
 
 
 def _main(tables: list[Table], reading: Reading) -> Table:
-    if len(tables) == 1 or "chosen" in tables[0].facts:
+    if len(tables) == 1 or tables[0].facts.is_signal:
         return tables[0]
     names = [table.name for table in tables]
     columns = {column.name: table for table in tables for column in table.columns}
@@ -65,8 +65,8 @@ def _logs(
     logs: list[Table], others: list[Table], has_events: bool, reading: Reading
 ) -> list[Table]:
     """The tables of events: in their own file, or beside the recording."""
-    others = [table for table in others if "chosen" not in table.facts]
-    stated = [table for table in others if "unit" in table.facts]
+    others = [table for table in others if not table.facts.is_signal]
+    stated = [table for table in others if table.facts.is_log]
     pool = logs or others
     names = [table.name for table in pool]
     if reading.recipe.events_sheet:

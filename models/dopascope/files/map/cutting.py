@@ -44,7 +44,7 @@ def cut(stream: Stream, events: list[Event], reading: Reading) -> Recording:
     found = _trials(starts, reading)
     onset = begun = found.pop("begun")
     found["columns"]["previous_interval"] = np.diff(begun, prepend=np.nan)
-    due, sizes = outcomes.settle(rewards, begun, found, reading)
+    due, sizes = outcomes.assign(rewards, begun, found, reading)
     others = [event for event in events if event not in starts + rewards]
     log = _log(begun, found, due, sizes, others)
     if recipe.after:
@@ -61,13 +61,13 @@ def cut(stream: Stream, events: list[Event], reading: Reading) -> Recording:
     signal = session.cut(onset, time)
     # Pulses and NWB's events are on the recording's clock; spikes do not show when it began.
     may_differ = stream.values is not None and any(
-        e.sheet and "unit" not in e.sheet.table.facts for e in aligned
+        e.sheet and not e.sheet.table.facts.is_log for e in aligned
     )
     check.clocks_agree(
         onset[np.isfinite(onset)], stream.time, np.isfinite(signal), may_differ, reading
     )
     is_dff = any(column.means(headings.DFF) for column in main.having("signal"))
-    found["units"] = recipe.units or main.table.facts.get("units") or ("dF/F" if is_dff else "a.u.")
+    found["units"] = recipe.units or main.table.facts.signal_units or ("dF/F" if is_dff else "a.u.")
     if stream.values is None:
         found |= {"kind": "spikes", "units": "spikes/s"}
     return Recording.of(time, signal, onset=onset, sessions=(session,), **found)
@@ -77,12 +77,13 @@ def _only(key: str, found: Labels, reading: Reading) -> str:
     """The subject or the session, of which a continuous recording has one."""
     role, main = f"{key}_column", reading.sheets[0]
     stated = [column.label(0) for column in main.having(role)]
-    names = np.unique(found.get(key, stated or [main.table.facts.get(key) or UNLABELLED]))
+    by_format = main.table.facts.subject if key == "subject" else ""
+    names = np.unique(found.get(key, stated or [by_format or UNLABELLED]))
     if names.size > 1:
         columns = [column for sheet in reading.sheets for column in sheet.having(role)]
         question = f"The events belong to more than one {key}, but the recording to one."
         shared = {"none": "They all share its clock"}
-        raise AmbiguityError(role, question, shared, check.keeping(columns[-1], reading))
+        raise AmbiguityError(role, question, shared, check.ways_to_keep_rows(columns[-1], reading))
     return str(names[0])
 
 

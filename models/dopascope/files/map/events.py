@@ -15,7 +15,7 @@ from dopascope.files.map.streams import Stream
 from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
 from dopascope.files.recipe import choices
-from dopascope.files.table import Column, Table, is_even, meaning
+from dopascope.files.table import Column, Table, headed, is_even
 from dopascope.files.text import counted, quoted, several
 
 _TIMES = "event_time_column"
@@ -47,7 +47,8 @@ class Event:
 
     @property
     def label(self) -> str:
-        return ", ".join(filter(None, [self.name, self.meaning, counted(self.times.size, "time")]))
+        named = ", ".join(filter(None, [self.name, self.meaning]))
+        return f"{named}: {counted(self.times.size, 'time')}"
 
 
 def beside(sheet: Sheet, stream: Stream) -> list[Event]:
@@ -101,12 +102,12 @@ def _propose_times(sheet: Sheet) -> None:
         return
     free = [column for column in sheet.free() if not column.means(_NO_TIMES)]
     # A time that is no number, such as 0:05, is an error rather than a label.
-    botched = [c for c in meaning(free, _TIMED) if re.match(r"\d+[: ]", c.label(c.filled.argmax()))]
+    botched = [c for c in headed(free, _TIMED) if re.match(r"\d+[: ]", c.label(c.filled.argmax()))]
     numeric = [column for column in free if column.is_numeric]
     numeric = [column for column in numeric if not column.is_counter] or numeric
     if not numeric + botched:
         raise AmbiguityError(_TIMES, _WHICH, sheet.table.names)
-    never = [c for c in meaning(free, headings.REWARD) if not (c.worded.any() or any(c.known > 0))]
+    never = [c for c in headed(free, headings.REWARD) if not (c.worded.any() or any(c.known > 0))]
     numeric = [column for column in numeric if column not in never]
     sheet.give(_TIMES, asked_for + botched + never * (not sheet.free(headings.EVENT)))
     if not numeric:
@@ -149,7 +150,7 @@ def _logged_times(column: Column, sheet: Sheet) -> Floats:
 
 
 def _stated_unit(column: Column, sheet: Sheet) -> str:
-    return sheet.table.facts.get("unit") or headings.unit_of(column.heading) or ""
+    return sheet.table.facts.time_unit or headings.unit_of(column.heading) or ""
 
 
 def _times(column: Column, sheet: Sheet) -> Event:
@@ -175,7 +176,7 @@ def _by_name(names: Column, times: Floats, sheet: Sheet) -> list[Event]:
             f"{quoted(names.name)} has {groups.ngroups:,} names. Which column names the events?"
         )
         raise AmbiguityError("event_column", question, [*sheet.table.names, "none"])
-    meanings = sheet.table.facts.get("meanings", {})
+    meanings = sheet.table.facts.meanings
     events = [
         Event(name[:100], times[at], sheet, at, meaning=meanings.get(name, "")[:100])
         for name, at in ((str(name), group.to_numpy()) for name, group in groups)

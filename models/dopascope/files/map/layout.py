@@ -66,7 +66,7 @@ def all_series(columns: list[Column]) -> list[Series]:
 
 def propose(sheet: Sheet, has_events: bool) -> Layout:
     recipe = sheet.reading.recipe
-    if "in_rows" in sheet.table.facts:
+    if sheet.table.facts.has_trials_in_rows:
         return "rows"
     if recipe.shape == "trace" or recipe.shape == "spikes":
         layout: Layout = recipe.shape
@@ -106,7 +106,7 @@ def clocks(sheet: Sheet, restarts: bool = False) -> list[Column]:
 def _likely(sheet: Sheet, has_events: bool) -> Layout:
     reading, free = sheet.reading, sheet.free()
     only_trials = reading.recipe.shape == "trials"
-    if "chosen" in sheet.table.facts:
+    if sheet.table.facts.is_signal:
         return "trace" if len(sheet.table.columns) > 1 else "spikes"
     series = next(iter(all_series(free)), None)
     time = next(iter(clocks(sheet, restarts=True)), None)
@@ -171,7 +171,7 @@ def is_log(table: Table) -> bool:
     )
     untimed = is_long and not any(c.rises or c.means(f"{headings.TIME}|onsets?") for c in numeric)
     is_wide = any(len(series.columns) > 8 for series in all_series(table.columns))
-    return not (named or sampled or untimed or is_wide or "chosen" in table.facts)
+    return not (named or sampled or untimed or is_wide or table.facts.is_signal)
 
 
 def _is_axis(column: Column) -> bool:

@@ -12,7 +12,7 @@ from dopascope.files.text import counted, listed
 from dopascope.recordings.session import TIE
 
 
-def settle(
+def assign(
     rewards: list[Event], begun: Floats, found: Labels, reading: Reading
 ) -> tuple[Floats, Floats]:
     """Give the trials in `found` their outcomes. Returns when each reward was due, and its size."""

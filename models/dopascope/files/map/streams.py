@@ -10,7 +10,7 @@ from dopascope.files import check, headings
 from dopascope.files.map import layout
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
-from dopascope.files.table import GLIMPSE, Column, Table, likely_signals, meaning
+from dopascope.files.table import GLIMPSE, Column, Table, headed, likely_signals
 from dopascope.files.text import counted, find, quoted, several
 
 _LABELS = ["subject_column", "session_column"]
@@ -119,7 +119,7 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
         control = in_order(sheet.table.values(beside))
     elif recipe.control:
         control = _control_in(others, time, sheet)
-    invalid = sheet.table.facts.get("invalid", np.empty((0, 2)))
+    invalid = sheet.table.facts.invalid
     values = values.copy() if invalid.size else values
     for start, stop in np.searchsorted(time, invalid):
         values[start:stop] = np.nan
@@ -181,7 +181,7 @@ def _spikes(sheet: Sheet) -> Stream:
         "event_column", [c for c in sheet.free(headings.EVENT) if not c.is_numeric]
     )
     lists = [column for column in sheet.free() if not (column.is_categorical or column.recurs)]
-    named = meaning(lists, headings.SPIKES) or meaning(lists, headings.TIME)
+    named = headed(lists, headings.SPIKES) or headed(lists, headings.TIME)
     if not sheet.having("time_column"):
         names = [column.name for column in named or lists]
         if not names:
@@ -224,8 +224,9 @@ def _spikes(sheet: Sheet) -> Stream:
     spikes = spikes * scale
     # Unless the file says, silence longer than any between spikes means that none was recorded.
     silence = np.diff(spikes).max()
-    observed = facts.get("observed", np.array([[spikes[0] - silence, spikes[-1] + silence]]))
+    heard = np.array([[spikes[0] - silence, spikes[-1] + silence]])
+    observed = heard if facts.observed is None else facts.observed
     gaps = np.concatenate([[-np.inf], np.sort(observed, axis=0).ravel(), [np.inf]]).reshape(-1, 2)
-    unobserved = np.vstack([gaps[gaps[:, 0] < gaps[:, 1]], facts.get("invalid", np.empty((0, 2)))])
+    unobserved = np.vstack([gaps[gaps[:, 0] < gaps[:, 1]], facts.invalid])
     reading.note(f"{counted(spikes.size, 'spike')} in {quoted(column.name)}.")
     return Stream(spikes, None, time * scale, unit or "s", None, unobserved)
