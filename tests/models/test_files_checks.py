@@ -316,3 +316,11 @@ def test_nines_among_values_like_them_raise_no_question():
     counts = trace().assign(**{"Delta F/F": np.random.default_rng(0).integers(0, 1000, CLOCK.size)})
     assert counts["Delta F/F"].max() == 999
     assert upload(counts, LIST).trials == len(CUES)
+
+
+@pytest.mark.parametrize(("answer", "left"), [("-9999,-999", np.nan), ("-9999,none", -999)])
+def test_each_filler_gets_its_own_question(answer, left):
+    table = trials()
+    table.iloc[0, -2:] = -9999, -999
+    recording = answered(table, answers=[("missing", "-9999"), ("missing", answer)])
+    assert_array_equal(recording.signal[0, -2:], [np.nan, left])

@@ -98,7 +98,7 @@ def _not_a_sample(column: Column, what: str, reading: Reading) -> AmbiguityError
 
 def holds_no_filler(values: Floats, reading: Reading) -> None:
     """A number such as −9999, further from the other values than they are from each other."""
-    if reading.recipe.missing or not values.size:
+    if reading.recipe.missing.endswith("none") or not values.size:
         return
     ends = {float(keep.reduce(values, axis=None)) for keep in (np.fmin, np.fmax)}
     spelled = {end: f"{end:.10g}" if end.is_integer() else f"{end:.7g}" for end in sorted(ends)}
@@ -112,7 +112,10 @@ def holds_no_filler(values: Floats, reading: Reading) -> None:
             "missing",
             f"{' or '.join(texts)} stands in {counted(np.isin(values, far).sum(), 'cell')}, far "
             f"from the other values ({span(rest)}). Does it mean that nothing was recorded?",
-            {",".join(texts): "Yes, nothing was recorded", "none": "No, it is a value"},
+            {
+                reading.adding("missing", ",".join(texts)): "Yes, nothing was recorded",
+                reading.adding("missing", "none"): "No, it is a value",
+            },
         )
 
 

@@ -71,7 +71,7 @@ class Reading:
 
     def adding(self, key: str, item: str) -> str:
         """The value that gives an option this item, beside any that it lists."""
-        listed = getattr(self.recipe, key) if key in (*LISTS, "keep") else ""
+        listed = getattr(self.recipe, key) if key in (*LISTS, "keep", "missing") else ""
         return f"{listed},{item}" if listed else item
 
     def named(self, key: str, names: Sequence[str]) -> list[str]:

@@ -226,7 +226,7 @@ class Recipe(ParameterSet):
     def missing_codes(self) -> list[float]:
         codes = self.missing.replace("−", "-").split(",") if self.missing else []
         try:
-            return [float(code) for code in codes if code != "none"]
+            return [float(code) for code in codes if code.strip() != "none"]
         except ValueError:
             rule = "should be numbers such as -9999,999, or none"
             raise ParameterError("missing", f"{rule}, got {self.missing[:60]!r}") from None
