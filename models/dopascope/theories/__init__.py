@@ -18,21 +18,13 @@ from dopascope.theories.mackintosh import Mackintosh
 from dopascope.theories.microstimuli import Microstimuli
 from dopascope.theories.own import load
 from dopascope.theories.pearce_hall import PearceHall
+from dopascope.theories.registry import named, registered, unregister
 from dopascope.theories.rescorla_wagner import RescorlaWagner
 from dopascope.theories.salience import SalientRule
 from dopascope.theories.separate_errors import SeparateErrors
 from dopascope.theories.serial_compound import SerialCompound
 from dopascope.theories.temporal_difference import TemporalDifference
-from dopascope.theories.theory import (
-    Quantity,
-    Search,
-    Signals,
-    Size,
-    Theory,
-    named,
-    registered,
-    unregister,
-)
+from dopascope.theories.theory import Quantity, Search, Signals, Size, Theory
 from dopascope.theories.theory_choice import TheoryChoice
 from dopascope.theories.trial_rule import State, TrialRule
 from dopascope.theories.trial_theory import TrialSignals, TrialTheory, Wording

@@ -7,7 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from dopascope.theories.theory import Theory, registered, unregister
+from dopascope.theories.registry import registered, unregister
+from dopascope.theories.theory import Theory
 
 
 class Source(NamedTuple):

@@ -10,7 +10,8 @@ from pydantic.fields import FieldInfo
 
 from dopascope.parameters import MAY_BE_BLANK, ParameterError, ParameterSet, declaration, parameter
 from dopascope.theories import own
-from dopascope.theories.theory import Theory, on_change, plain_slider, register, registered
+from dopascope.theories.registry import on_change, register, registered
+from dopascope.theories.theory import Theory, plain_slider
 
 _OFFERED: dict[type, dict[str, type[Theory]]] = {}
 
