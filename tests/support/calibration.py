@@ -16,6 +16,7 @@ STEP = 0.2
 SETUP = Setup(time_step=STEP)
 TIME = np.arange(-5, 25) * STEP
 DRIFTS = ("flat", "fading", "growing", "day-to-day gain", "correlated noise")
+PREPARATIONS = ("raw", "baseline subtracted", "z-scored by baseline", "z-scored whole")
 RIVALS = ("shared", "belief", "anccr")
 
 
@@ -33,13 +34,15 @@ def blank(rng):
     )
 
 
-def observed(recording, impulses, drift, rng):
+def observed(recording, impulses, drift, rng, slow=0.0):
     """Through an alpha kernel, which the model's sensor only approximates. A unit peaks at 1.
 
-    The impulses may start before the window.
+    The impulses may start before the window. `slow` is the height of a tail that takes seconds.
     """
     since = (np.arange(TIME.size) + 0.5) * STEP / rng.uniform(0.15, 0.4)
     evoked = lfilter(since * np.exp(1 - since), 1, impulses)
+    if slow:
+        evoked += lfilter([slow], [1, -np.exp(-STEP / rng.uniform(1, 6))], impulses)
     trials, days = recording.trials, recording.session.astype(int)
     along, gain = np.linspace(0, 1, trials), np.ones(trials)
     noise = lfilter([1], [1, -0.3], rng.standard_normal(evoked.shape))
@@ -61,6 +64,17 @@ def observed(recording, impulses, drift, rng):
     return replace(recording, signal=signal[:, -TIME.size :], session=days.astype(str))
 
 
+def prepared(recording, how):
+    """As a lab may have treated each trial before saving it."""
+    signal = recording.signal
+    window = signal if how == "z-scored whole" else signal[:, TIME < 0]
+    if how != "raw":
+        signal = signal - window.mean(axis=1, keepdims=True)
+    if how.startswith("z-scored"):
+        signal = signal / window.std(axis=1, keepdims=True)
+    return replace(recording, signal=signal.round(4))
+
+
 def without_learning(drift, seed):
     rng = np.random.default_rng([seed, DRIFTS.index(drift)])
     recording = blank(rng)
@@ -71,11 +85,11 @@ def without_learning(drift, seed):
 
 
 def without_learning_on_a_clock(drift, seed):
-    """Close trials with fixed responses, less for a cued reward."""
+    """Close trials with fixed responses, less for a cued reward. Odd seeds have a slow sensor."""
     rng = np.random.default_rng([seed, DRIFTS.index(drift), 3])
     trials = 80
     free = rng.random(trials) < rng.choice([0.2, 1])
-    onset = 60 + np.cumsum(rng.integers(14, 50, trials))
+    onset = 150 + np.cumsum(rng.integers(14, 50, trials))
     reward = rng.choice([[1, 1], [0, 1], [1, 3]][seed % 3], trials, p=[0.3, 0.7]) + 0.0
     reward[free] = reward[free].clip(1)
     trace = np.zeros(onset[-1] + TIME.size)
@@ -85,7 +99,8 @@ def without_learning_on_a_clock(drift, seed):
     recording = Recording.of(
         TIME, blank, session=0, reward=reward, reward_time=2 * ~free, onset=STEP * onset
     )
-    return observed(recording, trace[onset[:, None] + np.arange(-35, 25)], drift, rng)
+    impulses = trace[onset[:, None] + np.arange(-150, 25)]
+    return observed(recording, impulses, drift, rng, slow=seed % 2)
 
 
 def with_learning(drift, seed):

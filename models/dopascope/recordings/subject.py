@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.parameters import ParameterError
@@ -17,6 +18,7 @@ from dopascope.recordings.recording import Recording
 _MOST_STEPS = 20_000
 # Squares and sums of anything smaller are finite.
 _LARGEST = 1e20
+_EXCERPT = 12
 
 
 class TrialKind(NamedTuple):
@@ -37,6 +39,8 @@ class Subject:
     order: Ints
     notes: tuple[str, ...]
     """What was assumed. They quote the file, so show them as text."""
+    excerpt: Floats
+    """The fullest few trials, as they were sampled."""
 
     @classmethod
     def of(cls, recording: Recording, setup: Setup) -> "Subject":
@@ -67,6 +71,7 @@ class Subject:
             kinds=tuple(numbers),
             order=np.array([numbers[kind] for kind in trials]),
             notes=(*cue_notes(cue_of), *_gap_notes(recording)),
+            excerpt=recording.signal[np.isnan(recording.signal).sum(axis=1).argsort()[:_EXCERPT]],
         )
 
     @property
@@ -85,6 +90,20 @@ class Subject:
     @cached_property
     def recorded(self) -> Bools:
         return np.isfinite(self.recording.signal)
+
+    @cached_property
+    def is_scaled_by_trial(self) -> bool:
+        """Whether each trial was z-scored: in some window, all have a mean of 0 and one spread."""
+        signal = self.excerpt[np.isfinite(self.excerpt).any(axis=1)]
+        signal = signal[:, np.ptp(signal, axis=0) > 0]
+        if not signal.size:
+            return False
+        # The running sums are the same at the two ends of that window.
+        sums = np.pad(signal.cumsum(axis=1), ((0, 0), (1, 0))).T
+        distance, nearest = scipy.spatial.KDTree(sums).query(sums, k=2)
+        window = signal[:, slice(*sorted(nearest[distance[:, 1].argmin()]))]
+        spread = window.std(axis=1)
+        return bool(max(np.ptp(spread), np.abs(window.mean(axis=1)).max()) < 0.02 * spread.mean())
 
     @cached_property
     def day(self) -> Ints:

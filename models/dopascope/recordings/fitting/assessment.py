@@ -49,24 +49,16 @@ class Baseline:
     nuisance: Nuisance
     point: Point
     residuals: Floats
-    flat_residuals: Floats
-    """Of a line that is flat within each trial, and drifts as the offset does."""
 
     @classmethod
     def of(cls, subject: Subject) -> Self:
         nuisance, dealt = Nuisance.of(subject), folds(subject)
         level = Point(np.empty(0), "naive", np.zeros_like(nuisance.prior))
-        point = Search(nuisance, dealt >= 0).descend(level, steps=30, enough=0.2)[0]
-        counts = nuisance.recorded.sum(axis=1)
-        means = nuisance.signal.sum(axis=1) / counts.clip(1)
-        levels = (
-            nuisance.offset_terms
-            @ np.linalg.lstsq(
-                nuisance.offset_terms * np.sqrt(counts)[:, None], means * np.sqrt(counts)
-            )[0]
-        )
-        flat = (nuisance.recorded * (nuisance.signal - levels[:, None]))[dealt >= 0]
-        return cls(subject, nuisance, point, _held_out(nuisance, dealt, [point], None)[0], flat)
+        search = Search(nuisance, dealt >= 0)
+        point = search.descend(level, steps=30, enough=0.2)[0]
+        if subject.is_scaled_by_trial:
+            search, point, _ = search.with_own_gains(point)
+        return cls(subject, search.nuisance, point, _held_out(search, dealt, [point])[0])
 
     def r2(self, residuals: Floats) -> float:
         """The signal has been scaled to a variance of 1."""
@@ -80,31 +72,30 @@ class Baseline:
         """
         if len(residuals) < ENOUGH_TRIALS:
             return "too-few"
-        explained = np.sum(self.flat_residuals**2 - self.residuals**2)
+        flat = self.nuisance.signal[self.nuisance.recorded.any(axis=1)]
+        explained = np.sum(flat**2 - self.residuals**2)
         least = _SLIGHT * max(explained, 0)
         if all(beats(residuals, other, least) for other in (self.residuals, unchanging)):
             return "better"
-        return "no-learning" if beats(self.residuals, self.flat_residuals) else "nothing"
+        return "no-learning" if beats(self.residuals, flat) else "nothing"
 
 
-def _held_out(
-    nuisance: Nuisance, dealt: Ints, points: list[Point], responder: Responder | None
-) -> tuple[Floats, list[Point]]:
+def _held_out(whole: Search, dealt: Ints, points: list[Point]) -> tuple[Floats, list[Point]]:
     """Each fold is predicted by a descent on the others, from the point that suits those best."""
     refits, solutions = [], []
     for fold in range(FOLDS):
-        search = Search(nuisance, dealt != fold, responder)
+        search = replace(whole, used=dealt != fold)
         start = min(points, key=lambda p: search.solve(p).misfit) if points[1:] else points[0]
         point, solution = search.descend(start, steps=8, enough=2)
         refits.append(point)
         solutions.append(solution)
-    return _unseen(nuisance, solutions)[dealt >= 0], refits
+    return _unseen(whole.nuisance, solutions)[dealt >= 0], refits
 
 
 def _unseen(nuisance: Nuisance, solutions: list[Solution]) -> Floats:
     """Each trial's residuals under the solution that did not use it."""
     errors = [~s.regression.used[:, None] * (nuisance.signal - s.predicted) for s in solutions]
-    residuals: Floats = nuisance.recorded * np.sum(errors, axis=0)
+    residuals: Floats = np.sum(errors, axis=0)
     return residuals
 
 
@@ -153,7 +144,10 @@ def assess(
     best, solution = ends[0]
     deepest = solution.cost(solution.noise) + _SAME_DEPTH * solution.noise
     tied = [point for point, end in ends if end.cost(solution.noise) < deepest]
-    residuals, refits = _held_out(nuisance, dealt, tied, responder)
+    if subject.is_scaled_by_trial:
+        search, best, solution = search.with_own_gains(best)
+        nuisance, tied = search.nuisance, [best]
+    residuals, refits = _held_out(search, dealt, tied)
     unchanging = responder.unchanging(best.position, best.start)
     controls = [
         Regression(nuisance, dealt != fold, point.drift).solve(unchanging)

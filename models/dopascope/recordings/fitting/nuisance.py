@@ -11,6 +11,7 @@ from scipy.linalg import block_diag
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.experience.events import NO_TRIAL, count_through
 from dopascope.recordings import timeline
+from dopascope.recordings.fitting.design import Design
 from dopascope.recordings.prediction import lead_in
 from dopascope.recordings.subject import Subject
 
@@ -23,33 +24,37 @@ _TRIALS_PER_RAMP, _MOST_RAMPS = 20, 6
 # A kind of trial with this many has a response all of its own.
 _COMMON = 8
 _MOST_REWARD_SIZES = 6
-# Prior standard deviations: of the log gain, and of the offset in the signal's own spread.
-_DAY_GAIN, _RAMP_GAIN, _OFFSET = 2.0, 0.5, 3.0
+# Prior standard deviations of the log gain.
+_DAY_GAIN, _RAMP_GAIN = 2.0, 0.5
 _LARGEST_DAY_GAIN = 5.0
+# With an offset, a decay of this many seconds is close to the tail of any slow sensor.
+_TAIL_TIME = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class Nuisance:
-    """signal = offset(trial) + gain(trial) × a fixed response, of any shape, to each event.
+    """signal = background(trial) + gain(trial) × a fixed response, of any shape, to each event.
 
-    The gain and the offset each have a level for every day, and run straight between a few knots
-    within it. Since both do, a constant in a response adds nothing that the offset could not do.
-    Their coefficients, the gain's first, are together called the drift.
+    Each trial has a background of its own: an offset, and the tail of whatever came before. It is
+    projected out of signal and predictions alike, so a subtracted baseline changes nothing.
+    The gain has a level for every day, and runs straight between a few knots within it. Its
+    coefficients are called the drift.
     """
 
-    signal: Floats  # [trial, bin], less its median and over its spread; 0 if not recorded
+    signal: Floats  # [trial, bin], less its background and over its spread; 0 if not recorded
     recorded: Bools
+    backgrounds: Floats  # [trial, shape, bin], orthonormal in each trial's recorded bins
     events: "csr_array"  # [trial × bin, weight]
     between: Floats  # [trial, knot]: linear interpolation
-    gain_terms: Floats  # [knot, term], of the log gain
-    offset_terms: Floats  # [trial, term]
+    gain_terms: Floats  # [knot, drift], of the log gain
     limit: Floats  # [drift]: the largest size of each coefficient
     prior: Floats  # [drift]: 1 / variance
+    own_gain: Floats  # [trial]: 1, unless each trial was scaled on its own
 
     @classmethod
     def of(cls, subject: Subject) -> Self:
-        signal, recorded = subject.recording.signal, subject.recorded
-        scaled = (signal - np.median(signal[recorded])) / signal[recorded].std()
+        recorded, backgrounds = subject.recorded, _backgrounds(subject)
+        signal = _less(backgrounds, np.where(recorded, subject.recording.signal, 0))
         knots = [_knots(count) for count in np.bincount(subject.day)]
         between = block_diag(*map(_interpolation, knots))
         # At a day's knots: its level, then each ramp, which rises by 1 from a knot to the next.
@@ -57,20 +62,24 @@ class Nuisance:
         spreads = np.concatenate([[_DAY_GAIN] + [_RAMP_GAIN] * (k.size - 1) for k in knots])
         limits = [np.append(_LARGEST_DAY_GAIN, STEEPEST_DRIFT * np.diff(each)) for each in knots]
         return cls(
-            signal=np.where(recorded, scaled, 0),
+            signal=signal / (signal[recorded].std() or 1),
             recorded=recorded,
+            backgrounds=backgrounds,
             events=_events(subject),
             between=between,
             gain_terms=terms - between.mean(axis=0) @ terms,
-            offset_terms=between @ terms,
-            limit=np.concatenate([*limits, np.full(len(terms), np.inf)]),
-            prior=np.append(spreads, np.full(len(terms), _OFFSET)) ** -2.0,
+            limit=np.concatenate(limits),
+            prior=spreads**-2.0,
+            own_gain=np.ones(len(signal)),
         )
 
+    def less_background(self, values: Floats) -> Floats:
+        """Of [..., trial, bin]. What was not recorded becomes 0."""
+        return _less(self.backgrounds, self.recorded * values)
+
     @cached_property
-    def sample(self) -> Ints:
-        """The row of each entry of `events`."""
-        return np.repeat(np.arange(self.signal.size), np.diff(self.events.indptr))
+    def design(self) -> "Design":
+        return Design(self.events, self.recorded, self.backgrounds)
 
     def without_responses(self) -> Self:
         """For a theory that has to explain the responses' shapes too."""
@@ -80,15 +89,34 @@ class Nuisance:
         """With a gain that is steady within each day."""
         return replace(self, limit=np.where(self.prior == _RAMP_GAIN**-2, 0, self.limit))
 
-    def gain_and_offset(self, drift: Floats) -> tuple[Floats, Floats]:
-        of_gain, of_offset = np.split(drift, 2)
-        return self.between @ np.exp(self.gain_terms @ of_gain), self.offset_terms @ of_offset
+    def regained(self, predicted: Floats) -> Self:
+        """With the gain for each trial at which a prediction fits it best."""
+        power = np.vecdot(predicted, predicted)
+        doubt = np.mean((self.signal - predicted) ** 2) + 1e-14
+        factor = (np.vecdot(predicted, self.signal) + doubt) / (power + doubt)
+        return replace(self, own_gain=self.own_gain * factor.clip(0.2, 5))
+
+    def gain(self, drift: Floats) -> Floats:
+        gain: Floats = self.own_gain * (self.between @ np.exp(self.gain_terms @ drift))
+        return gain
 
     def gain_slopes(self, drift: Floats) -> Floats:
-        """Of the log gain, as [trial, term]."""
-        at_knots = np.exp(self.gain_terms @ np.split(drift, 2)[0])[:, None]
+        """Of the log gain, as [trial, drift]."""
+        at_knots = np.exp(self.gain_terms @ drift)[:, None]
         slopes: Floats = self.between @ (at_knots * self.gain_terms) / (self.between @ at_knots)
         return slopes
+
+
+def _backgrounds(subject: Subject) -> Floats:
+    tail = np.exp(-np.arange(subject.bins) * subject.time_step / _TAIL_TIME)
+    shapes = subject.recorded[:, :, None] * np.column_stack([np.ones_like(tail), tail])
+    basis, strength, _ = np.linalg.svd(shapes, full_matrices=False)
+    return np.ascontiguousarray((basis * (strength[:, None] > 1e-9)).mT)
+
+
+def _less(backgrounds: Floats, values: Floats) -> Floats:
+    rest: Floats = values - np.vecmat(np.matvec(backgrounds, values), backgrounds)
+    return rest
 
 
 def _knots(trials: int) -> Floats:

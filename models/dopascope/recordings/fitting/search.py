@@ -2,14 +2,13 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
 from dopascope.arrays import Bools, Floats
-from dopascope.recordings import prediction
 from dopascope.recordings.fitting.contenders import Responder
 from dopascope.recordings.fitting.nuisance import Nuisance
 from dopascope.recordings.fitting.regression import Regression, Slopes, Solution
@@ -19,6 +18,7 @@ _SCANNED_PER_AXIS = 6
 _LONGEST_STRIDE = 0.25
 # A valley is followed while it gains at least this share of what the best one gains.
 _PROMISING = 0.8
+_ALTERNATIONS = 12
 
 
 class Point(NamedTuple):
@@ -42,7 +42,7 @@ class Search:
         return Regression(self.nuisance, self.used, point.drift).solve(response)
 
     def slopes(self, point: Point, solution: Solution) -> Slopes:
-        none = np.empty((0, *solution.evoked.shape))
+        none = np.empty((0, *solution.predicted.shape))
         slopes = self.responder.slopes(point.position, point.start) if self.responder else none
         return Slopes(solution, slopes, solution.noise)
 
@@ -78,6 +78,14 @@ class Search:
             if gained < enough * noise:
                 break
         return point, solution
+
+    def with_own_gains(self, point: Point) -> tuple["Search", Point, Solution]:
+        """Alternates between each trial's gain and everything else."""
+        search, solution = self, self.solve(point)
+        for _ in range(_ALTERNATIONS):
+            search = replace(search, nuisance=search.nuisance.regained(solution.predicted))
+            point, solution = search.descend(point, steps=2)
+        return search, point, solution
 
 
 def _stride(room: Floats) -> Floats:
@@ -121,17 +129,16 @@ def guesses(search: Search, baseline: Solution) -> Iterator[Point]:
     responder, regression = search.responder, baseline.regression
     assert responder is not None
     own, subject = responder.contender.axes, responder.subject
-    samples = regression.mask > 0
-    signal = (regression.nuisance.signal - regression.offset)[samples]
     step = subject.time_step
     # A lag of whole steps sits on a corner of the misfit, where the slope says little.
     lags = np.array([-0.7 * step, 0, 0.1, 0.2, 0.4, 0.7]) + step / 20
 
     def misfits(position: Floats, start: Start) -> tuple[float, float]:
-        response = responder.response(position, start)
-        seen = (regression.gain * response)[samples]
-        gain = prediction.match_gain(seen, signal)[0]
-        return -(gain**2) * float(seen.var()), regression.solve(response).misfit
+        solution = regression.solve(responder.response(position, start))
+        assert solution.response is not None
+        seen = regression.weight * solution.response
+        alone = max(np.vdot(seen, search.nuisance.signal), 0) ** 2 / (np.vdot(seen, seen) + 1e-200)
+        return -alone, solution.misfit
 
     def best_sensor(position: Floats, start: Start, way: int, **grid: Floats) -> Floats:
         tried = []
