@@ -26,6 +26,7 @@ def measure_models():
 PARTS = {
     "models": measure_models,
     "calibration": calibration.measure,
+    "rival-calibration": calibration.measure_rivals,
     "recovery": calibration.measure_recovery,
     "released": released.measure,
     "presets": interfaces.measure_presets,

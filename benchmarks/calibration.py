@@ -1,6 +1,7 @@
 """How often a fit is right, on seeded mice whose truth is known."""
 
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -8,32 +9,44 @@ from benchmarks.measure import Result
 from dopascope import theories
 from dopascope.recordings import fit
 from tests.support import calibration
-from tests.support.calibration import DRIFTS, GENERATORS, RIVALS, delay_line_fit
+from tests.support.calibration import (
+    DRIFTS,
+    GENERATORS,
+    PREPARATIONS,
+    RIVALS,
+    delay_line_fit,
+    prepared,
+)
 
-SEEDS, RIVAL_SEEDS, RECOVERY_SEEDS = range(60), range(4), range(5)
+SEEDS, RIVAL_SEEDS, RECOVERY_SEEDS = range(60), range(16), range(20)
 
 
 def measure():
-    claimed, found, covered = {}, {}, []
-    for drift in DRIFTS:
-        nulls = [delay_line_fit(calibration.without_learning(drift, seed)) for seed in SEEDS]
-        claimed[drift] = [each.finding == "better" for each in nulls]
-        mice = [calibration.with_learning(drift, seed) for seed in SEEDS]
-        fits = [(delay_line_fit(recording), truth) for recording, truth in mice]
-        found[drift] = [fitted.finding == "better" for fitted, _ in fits]
-        covered += [calibration.covered(*each) for each in fits if each[0].finding == "better"]
+    claimed, found, covered = defaultdict(list), defaultdict(list), defaultdict(list)
+    for drift, seed in itertools.product(DRIFTS, SEEDS):
+        how = PREPARATIONS[seed % len(PREPARATIONS)]
+        null = delay_line_fit(prepared(calibration.without_learning(drift, seed), how))
+        recording, truth = calibration.with_learning(drift, seed)
+        fitted = delay_line_fit(prepared(recording, how))
+        held = calibration.covered(fitted, truth) if fitted.finding == "better" else {}
+        for group in (drift, how):
+            claimed[group].append(null.finding == "better")
+            found[group].append(fitted.finding == "better")
+            covered[group] += held.values()
     yield _share("fit: learning claimed where there is none", claimed, at_most=5)
     yield _share("fit: real learning found", found, at_least=80)
-    by_parameter = {key: [each[key] for each in covered] for key in covered[0]}
-    yield _share("fit: 95% intervals that hold the truth", by_parameter, at_least=92, at_most=98)
-    yield from measure_rivals()
+    yield _share("fit: 95% intervals that hold the truth", covered, at_least=92, at_most=98)
 
 
 def measure_rivals():
-    mice = [calibration.without_learning_on_a_clock(d, s) for d in DRIFTS for s in RIVAL_SEEDS]
-    claims = [calibration.claims(each, RIVALS) for each in mice]
-    by_theory = {key: [each[key] for each in claims] for key in RIVALS}
-    yield _share("fit: learning claimed by a rival where there is none", by_theory, at_most=5)
+    claimed = defaultdict(list)
+    for drift, seed in itertools.product(DRIFTS, RIVAL_SEEDS):
+        how = PREPARATIONS[seed // 2 % len(PREPARATIONS)]  # Odd seeds have a slow sensor.
+        recording = prepared(calibration.without_learning_on_a_clock(drift, seed), how)
+        for key, claim in calibration.claims(recording, RIVALS).items():
+            claimed[key].append(claim)
+            claimed[how].append(claim)
+    yield _share("fit: learning claimed by a rival where there is none", claimed, at_most=5)
 
 
 def _share(what, outcomes, **target):

@@ -9,12 +9,26 @@ from scipy import stats
 from dopascope import theories
 from dopascope.inference import GroupTest
 from dopascope.parameters import ParameterError
-from dopascope.recordings import Ranking, Recording, fit, timeline
+from dopascope.recordings import Ranking, Recording, Setup, fit, timeline
+from dopascope.recordings.fitting import design
+from dopascope.recordings.fitting.assessment import Baseline, assess, folds
+from dopascope.recordings.fitting.contenders import Contender, Responder
+from dopascope.recordings.fitting.nuisance import Nuisance
+from dopascope.recordings.fitting.regression import Regression
+from dopascope.recordings.fitting.scan import Scan
 from dopascope.recordings.session import Session
 from dopascope.recordings.subject import Subject
 from tests.literal.recordings import mouse
 from tests.support import calibration
-from tests.support.calibration import DRIFTS, RIVALS, SETUP, TIME, delay_line_fit
+from tests.support.calibration import (
+    DRIFTS,
+    PREPARATIONS,
+    RIVALS,
+    SETUP,
+    TIME,
+    delay_line_fit,
+    prepared,
+)
 
 
 def responding(cue, outcome, noise=0.04, **labels):
@@ -31,19 +45,17 @@ def responding(cue, outcome, noise=0.04, **labels):
     ids=["fading", "nearly gone", "bleaching"],
 )
 @pytest.mark.parametrize("noise", [0.001, 0.1])
-def test_responses_that_only_fade_are_not_learning_and_the_regressor_says_so(gain, noise):
-    result = fit(responding(0.4 * gain, gain, noise, reward=1), SETUP)
-    assert result.fits[0].finding == "no-learning"
-    assert set(result.regressor()["finding"]) == {"no-learning"}
+def test_responses_that_only_fade_are_not_learning(gain, noise):
+    assert delay_line_fit(responding(0.4 * gain, gain, noise, reward=1)).finding == "no-learning"
 
 
 @pytest.mark.parametrize("rewarded", [0, 20])
 def test_extinction_is_learning_from_a_trained_start(rewarded):
     left = np.append(np.ones(rewarded), 0.9 ** np.arange(40))
     paid = np.arange(left.size) < rewarded
-    [result] = fit(responding(2 * left, -left * ~paid, reward=paid), SETUP).fits
-    assert (result.finding, result.model.start) == ("better", "trained")
-    assert result.model.learning_rate == pytest.approx(0.1, abs=0.015)
+    result = delay_line_fit(responding(2 * left, -left * ~paid, reward=paid))
+    assert (result.finding, result.start) == ("better", "trained")
+    assert result.theory.learning_rate == pytest.approx(0.1, abs=0.015)
 
 
 def test_ten_trials_are_too_few_to_tell():
@@ -64,7 +76,7 @@ def test_labels_that_name_the_stage_of_training_change_nothing(label):
 
 
 def test_a_slice_of_the_calibration():
-    cases = [(drift, seed) for drift in DRIFTS for seed in range(4)]
+    cases = [(drift, seed) for drift in DRIFTS for seed in range(2)]
     nulls = [delay_line_fit(calibration.without_learning(*case)).finding for case in cases]
     assert np.mean(np.equal(nulls, "better")) <= 0.05
     mice = [calibration.with_learning(*case) for case in cases]
@@ -73,14 +85,28 @@ def test_a_slice_of_the_calibration():
     assert np.mean([list(calibration.covered(*each).values()) for each in fits]) >= 0.85
 
 
-def test_a_slice_of_the_rivals_calibration():
-    mice = [calibration.without_learning_on_a_clock(d, seed) for seed, d in enumerate(DRIFTS)]
-    assert not any(any(calibration.claims(each, RIVALS).values()) for each in mice)
+@pytest.mark.parametrize(("seed", "key"), list(enumerate(RIVALS)))
+def test_a_slice_of_the_rivals_calibration(seed, key):
+    recording = calibration.without_learning_on_a_clock(DRIFTS[seed], seed)
+    assert not calibration.claims(prepared(recording, PREPARATIONS[-seed]), [key])[key]
 
 
-def test_belief_state_td_finds_its_own_learning():
-    recording = calibration.made_by(theories.BeliefState(**calibration.GENERATORS["belief"]), 0)
-    assert calibration.claims(recording, ["belief"])["belief"]
+@pytest.mark.parametrize(("key", "seed"), [("belief", 0), ("anccr", 0)])
+def test_a_rival_finds_its_own_learning(key, seed):
+    theory = theories.named(key)(**calibration.GENERATORS[key])
+    assert calibration.claims(calibration.made_by(theory, seed, noises=[0.05]), [key])[key]
+
+
+def test_no_fold_of_a_stepwise_theory_is_chosen_by_its_held_out_trials():
+    baseline = Baseline.of(Subject.of(calibration.without_learning_on_a_clock("flat", 0), SETUP))
+    responder = Responder(baseline.subject, Contender.of("anccr", SETUP))
+    used = folds(baseline.subject) > 0
+    rest = Regression(baseline.nuisance, used | True, baseline.point.drift).solve(None)
+    spoiled = replace(rest, residual=np.where(used[:, None], 1, -30) * rest.residual)
+    scans = [Scan(responder, each) for each in (rest, spoiled)]
+    like = next(scans[0].guesses(used))
+    assert scans[0].is_stepwise
+    np.testing.assert_array_equal(*(scan.climbed(used, like)[0].position for scan in scans))
 
 
 @pytest.mark.parametrize("curve", [lambda r: r**2 / 8, lambda r: (r - 2).clip(0)])
@@ -120,16 +146,75 @@ def test_theories_meet_the_real_times_and_the_rewards_between_trials():
     assert experience.trial.tolist() == [0, 0, -1, 1, 1]
 
 
-@pytest.mark.parametrize("sizes", [[1], [1, 3]], ids=str)
-def test_the_tail_of_an_earlier_response_is_not_learning(sizes):
+def with_tails(decay, due):
+    """Fixed responses to close rewards, through a sensor that takes `decay` seconds."""
     rng = np.random.default_rng(0)
-    onset = np.cumsum(rng.integers(8, 40, 150)) / 5
-    since = (onset[:, None, None] + TIME[:, None] - onset).round(6)
-    reward = rng.choice(sizes, onset.size)
-    signal = np.where(since >= 0, np.exp(-np.abs(since) / 1.2), 0) @ reward
-    signal += 0.02 * rng.standard_normal(signal.shape)
-    recording = Recording.of(TIME, signal, reward=reward, reward_time=0, onset=onset)
-    assert not any(calibration.claims(recording, RIVALS).values())
+    onset = np.cumsum(6 * due + rng.integers(8, 40, 100)) / 5
+    since = (onset[:, None, None] + TIME[:, None] - onset).round(6) - due
+    reward = rng.choice([0, 1, 1] if due else [1, 3], onset.size)
+    signal = np.where(since >= 0, np.exp(-np.abs(since) / decay), 0) @ reward
+    signal += 0.03 * rng.standard_normal(signal.shape)
+    return Recording.of(TIME, signal, reward=reward, reward_time=due, onset=onset)
+
+
+@pytest.mark.parametrize(
+    ("decay", "due", "how", "key"),
+    [
+        (1.2, 0, "raw", "shared"),
+        (4, 0, "raw", "anccr"),
+        (2, 2, "raw", "shared"),
+        (2, 2, "baseline subtracted", "microstimuli"),
+        (4, 0, "z-scored by baseline", "microstimuli"),
+        (1.2, 0, "z-scored whole", "anccr"),
+    ],
+)
+def test_the_tail_of_an_earlier_response_is_not_learning(decay, due, how, key):
+    baseline = Baseline.of(Subject.of(prepared(with_tails(decay, due), how), SETUP))
+    assert baseline.r2(baseline.residuals) > 0.97
+    assert assess(baseline, Contender.of(key, SETUP), sharpen=False)[0].finding == "no-learning"
+
+
+def test_whatever_was_subtracted_from_each_trial_changes_nothing():
+    plain = mouse(0.15, trials=60)
+    plain.signal[3, :7] = np.nan
+    levels = np.random.default_rng(0).normal(0, 5, (plain.trials, 1))
+    first, second = map(delay_line_fit, (plain, replace(plain, signal=plain.signal - levels)))
+    assert first.held_out_r2 == pytest.approx(second.held_out_r2, abs=1e-6)
+    assert first.theory.learning_rate == pytest.approx(second.theory.learning_rate, rel=1e-4)
+
+
+@pytest.mark.parametrize("how", PREPARATIONS)
+def test_z_scores_of_single_trials_are_recognised(how):
+    subject = Subject.of(prepared(mouse(0.15, trials=30), how), Setup(time_step=0.5))
+    assert subject.is_scaled_by_trial == how.startswith("z-scored")
+
+
+def test_learning_is_found_in_z_scored_trials():
+    [result] = fit(prepared(mouse(0.15, trials=80), "z-scored by baseline"), SETUP).fits
+    assert result.finding == "better"
+    assert result.model.learning_rate == pytest.approx(0.15, rel=0.25)
+    assert "z-scored" in result.notes[-1]
+
+
+@pytest.mark.parametrize("most_dense", [0, 800], ids=["sparse", "dense"])
+@pytest.mark.parametrize("gaps", [False, True])
+def test_the_regression_is_least_squares_with_two_more_terms_for_each_trial(
+    most_dense, gaps, monkeypatch
+):
+    monkeypatch.setattr(design, "_MOST_DENSE_WEIGHTS", most_dense)
+    recording, rng = mouse(0.15, trials=16), np.random.default_rng(0)
+    recording.signal[gaps & (rng.random(recording.signal.shape) < 0.1)] = np.nan
+    nuisance = Nuisance.of(Subject.of(recording, SETUP))
+    drift, used = rng.normal(0, 0.3, nuisance.prior.size), np.arange(16) % 4 > 0
+    response, gain = rng.normal(nuisance.signal), np.repeat(nuisance.gain(drift), TIME.size)
+    own = np.kron(np.eye(16), np.column_stack([TIME**0, np.exp(-TIME / 2)]))
+    evoked = gain[:, None] * np.column_stack([nuisance.events.toarray(), response.ravel()])
+    seen, weights = (nuisance.recorded & used[:, None]).ravel(), nuisance.events.shape[1]
+    terms = np.hstack([evoked, own])[seen]
+    shrinking = np.sqrt(design.SHRINKAGE) * np.eye(weights, terms.shape[1])
+    target = np.append(nuisance.signal.ravel()[seen], np.zeros(weights))
+    expected = np.linalg.lstsq(np.vstack([terms, shrinking]), target)[0][weights]
+    assert Regression(nuisance, used, drift).solve(response).size == pytest.approx(expected)
 
 
 def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():

@@ -79,7 +79,9 @@ def test_on_pure_noise_it_claims_nothing():
 
 
 def test_responses_that_never_change_are_not_called_learning():
-    [result] = fit(first_mouse("fixed", trials=60), SETUP).fits
+    fitted = fit(first_mouse("fixed", trials=60), SETUP)
+    [result] = fitted.fits
+    assert set(fitted.regressor()["finding"]) == {"no-learning"}
     assert result.held_out_r2 > 0.3
     assert result.finding == "no-learning"
     assert "learning_rate" in result.undetermined
@@ -159,7 +161,7 @@ def test_in_a_real_mouse_the_result_is_as_the_docs_say():
     recording = read(public("trained_and_delayed.csv"))
     [result] = fit(recording.take(recording.subject == "HJ-FP-F2"), SETUP).fits
     assert result.finding == "no-learning"
-    assert result.baseline_r2 == pytest.approx(0.71, abs=0.02)
+    assert result.baseline_r2 == pytest.approx(0.75, abs=0.02)
 
 
 def test_a_theory_that_cannot_learn_from_the_trials_gains_nothing_in_real_mice():

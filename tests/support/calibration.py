@@ -17,7 +17,7 @@ SETUP = Setup(time_step=STEP)
 TIME = np.arange(-5, 25) * STEP
 DRIFTS = ("flat", "fading", "growing", "day-to-day gain", "correlated noise")
 PREPARATIONS = ("raw", "baseline subtracted", "z-scored by baseline", "z-scored whole")
-RIVALS = ("shared", "belief", "anccr")
+RIVALS = ("shared", "microstimuli", "belief", "anccr")
 
 
 def blank(rng):
@@ -34,7 +34,7 @@ def blank(rng):
     )
 
 
-def observed(recording, impulses, drift, rng, slow=0.0):
+def observed(recording, impulses, drift, rng, slow=0.0, noises=(0.05, 0.12, 0.25)):
     """Through an alpha kernel, which the model's sensor only approximates. A unit peaks at 1.
 
     The impulses may start before the window. `slow` is the height of a tail that takes seconds.
@@ -60,7 +60,7 @@ def observed(recording, impulses, drift, rng, slow=0.0):
         slow = lfilter([0.2], [1, -0.98], rng.standard_normal(evoked.size))
         noise = 0.7 * (noise + slow.reshape(evoked.shape))
         gain = np.exp(lfilter([0.1], [1, -0.7], rng.standard_normal(trials)))
-    signal = gain[:, None] * evoked + rng.choice([0.05, 0.12, 0.25]) * noise
+    signal = gain[:, None] * evoked + rng.choice(noises) * noise
     return replace(recording, signal=signal[:, -TIME.size :], session=days.astype(str))
 
 
@@ -145,7 +145,7 @@ GENERATORS = {
 }
 
 
-def made_by(theory, seed):
+def made_by(theory, seed, **how):
     """A mouse on a real clock, with sure and free rewards, whose dopamine is the theory's."""
     rng = np.random.default_rng([seed, 2])
     trials, free = 120, rng.random(120) < 0.2
@@ -167,4 +167,5 @@ def made_by(theory, seed):
     recording = Recording.of(
         TIME, impulses, session=0, reward=rewarded, reward_time=due, onset=onset
     )
-    return observed(recording, np.where(impulses < 0, 0.5 * impulses, impulses), "fading", rng)
+    impulses = np.where(impulses < 0, 0.5 * impulses, impulses)
+    return observed(recording, impulses, "fading", rng, **how)

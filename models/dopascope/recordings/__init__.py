@@ -6,7 +6,7 @@
 True
 """
 
-from dopascope.files import AmbiguityError, read
+from dopascope.files import AmbiguityError, Recipe, read
 from dopascope.files import Recipe as ReadOptions
 from dopascope.recordings.comparison import Parameters, Run, simulate
 from dopascope.recordings.example import synthetic
@@ -22,6 +22,7 @@ __all__ = [
     "Parameters",
     "Ranking",
     "ReadOptions",
+    "Recipe",
     "Recording",
     "Run",
     "Setup",

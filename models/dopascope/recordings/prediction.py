@@ -75,7 +75,9 @@ class InRealTime:
         self._run = lru_cache(4)(self._run)  # type: ignore[method-assign]
 
     def errors(self, theory: Theory, start: Start, reward_lag: float) -> Errors:
-        late, part = divmod(reward_lag / self._subject.time_step * self._subject.is_cued, 1)
+        late, part = divmod(
+            round(reward_lag / self._subject.time_step, 12) * self._subject.is_cued, 1
+        )
         early = self._run(theory, start, int(late))
         if not part:
             return early

@@ -44,10 +44,10 @@ def run_script(source: str, subject: str, model: Model) -> str:
     )
 
 
-def reading_code(file: str, events: str | None, options: Recipe) -> str:
+def reading_code(file: str, events: str | None, recipe: Recipe) -> str:
     return (
-        f"options = recordings.ReadOptions({arguments(options, exclude_defaults=True)})\n"
-        f"recording = recordings.read({file!r}, events={events!r}, options=options)"
+        f"recipe = recordings.Recipe({arguments(recipe, exclude_defaults=True)})\n"
+        f"recording = recordings.read({file!r}, events={events!r}, options=recipe)"
     )
 
 

@@ -100,8 +100,9 @@ class Subject:
             return False
         # The running sums are the same at the two ends of that window.
         sums = np.pad(signal.cumsum(axis=1), ((0, 0), (1, 0))).T
-        distance, nearest = scipy.spatial.KDTree(sums).query(sums, k=2)
-        window = signal[:, slice(*sorted(nearest[distance[:, 1].argmin()]))]
+        distance, nearest = np.array(scipy.spatial.KDTree(sums).query(sums, k=2))
+        first, last = sorted(map(int, nearest[distance[:, 1].argmin()]))
+        window = signal[:, first:last]
         spread = window.std(axis=1)
         return bool(max(np.ptp(spread), np.abs(window.mean(axis=1)).max()) < 0.02 * spread.mean())
 

@@ -156,7 +156,7 @@ def analyse(
     theories, fit = (theories,) if isinstance(theories, str) else tuple(theories), None
     if theories:
         # An animal learns from a trial that is left out, so only its signal is withheld.
-        signal = np.where(chosen[:, None], study.before_baseline.signal, np.nan)
+        signal = np.where(chosen[:, None], recording.signal, np.nan)
         seen = replace(recording, signal=signal)
         seen = recordings.with_outcomes(seen, study.recipe.reward_time)
         fit = recordings.fit(seen, setup, theories=theories, executor=executor, progress=progress)

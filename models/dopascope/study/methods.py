@@ -80,10 +80,10 @@ def _fitting(result: Result) -> list[str]:
     return [
         f"Theories were fitted to each animal's single trials by least squares, in bins of "
         f"{first.model.time_step:g} s: {names}.",
-        "No trial had a baseline subtracted for these fits.",
+        "An offset and a slow decay were projected out of each trial, in signal and predictions.",
         "Each theory's dopamine passed through a fitted sensor kernel, and was added to a baseline "
-        "with a fixed response of any shape to each event, a gain and an offset for each session, "
-        f"and a drift within sessions (at most {100 * STEEPEST_DRIFT:g}% of the gain per trial).",
+        "with a fixed response of any shape to each event, a gain for each session, and a drift "
+        f"within sessions (at most {100 * STEEPEST_DRIFT:g}% of the gain per trial).",
         f"Theories were scored by the variance that they explained beyond that baseline in "
         f"{FOLDS}-fold cross-validation over trials, and compared across animals by t-tests.",
         "To count as learning, a theory also had to beat its own mean prediction for each kind of "

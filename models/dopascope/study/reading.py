@@ -47,9 +47,6 @@ class Study:
 
     recording: Recording
     raw: Recording
-    before_baseline: Recording
-    """What theories are fitted to. Subtracting a baseline that holds the tail of an earlier
-    response would make a trial depend on its history, and that would pass for learning."""
     days: list[Day]
     failed: dict[str, str]
     """Why each file that is left out could not be used."""
@@ -116,7 +113,6 @@ def read_days(
     return Study(
         recording=less_baseline(recording, preparation),
         raw=raw,
-        before_baseline=recording,
         days=list(days),
         failed=failed,
         question=_shared_question(errors),

@@ -13,7 +13,8 @@ from dopascope.recordings.fitting.evidence import beats
 from dopascope.recordings.fitting.intervals import Interval, intervals
 from dopascope.recordings.fitting.nuisance import Nuisance
 from dopascope.recordings.fitting.regression import Regression, Solution
-from dopascope.recordings.fitting.search import Point, Search, guesses, valleys
+from dopascope.recordings.fitting.scan import Scan
+from dopascope.recordings.fitting.search import Point, Search, valleys
 from dopascope.recordings.model import Start
 from dopascope.recordings.subject import Subject
 from dopascope.theories import Theory
@@ -58,10 +59,10 @@ class Baseline:
         point = search.descend(level, steps=30, enough=0.2)[0]
         if subject.is_scaled_by_trial:
             search, point, _ = search.with_own_gains(point)
-        return cls(subject, search.nuisance, point, _held_out(search, dealt, [point])[0])
+        return cls(subject, search.nuisance, point, _held_out(search, dealt, [[point]] * FOLDS)[0])
 
     def r2(self, residuals: Floats) -> float:
-        """The signal has been scaled to a variance of 1."""
+        """Of the signal less its backgrounds, which has been scaled to a variance of 1."""
         return float(1 - np.vdot(residuals, residuals) / self.nuisance.recorded.sum())
 
     def finding(self, residuals: Floats, unchanging: Floats) -> Finding:
@@ -80,16 +81,33 @@ class Baseline:
         return "no-learning" if beats(self.residuals, flat) else "nothing"
 
 
-def _held_out(whole: Search, dealt: Ints, points: list[Point]) -> tuple[Floats, list[Point]]:
-    """Each fold is predicted by a descent on the others, from the point that suits those best."""
+def _held_out(whole: Search, dealt: Ints, starts: list[list[Point]]) -> tuple[Floats, list[Point]]:
+    """Each fold is predicted by a descent on the others, from its start that suits those best."""
     refits, solutions = [], []
-    for fold in range(FOLDS):
+    for fold, points in enumerate(starts):
         search = replace(whole, used=dealt != fold)
         start = min(points, key=lambda p: search.solve(p).misfit) if points[1:] else points[0]
         point, solution = search.descend(start, steps=8, enough=2)
         refits.append(point)
         solutions.append(solution)
     return _unseen(whole.nuisance, solutions)[dealt >= 0], refits
+
+
+def _without_history(baseline: Baseline, responder: Responder, best: Point) -> Floats:
+    """Held-out residuals of a theory that responds to each event the same way every time."""
+    nuisance, drift, dealt = baseline.nuisance, baseline.point.drift, folds(baseline.subject)
+    response = responder.unchanging(best.position, best.start)
+    # That leaves out the events which reach in from outside a trial.
+    rest = nuisance.less_background(responder.response(best.position, best.start) - response)
+    whole = Regression(nuisance, dealt >= 0, drift)
+    response += whole.imitation(whole.weight * rest)
+    # Learning and a rare response each bend a drift, so it has the better of the two.
+    tried = [
+        [Regression(nuisance, dealt != fold, each).solve(response) for each in (drift, best.drift)]
+        for fold in range(FOLDS)
+    ]
+    controls = [min(pair, key=lambda solution: solution.misfit) for pair in tried]
+    return _unseen(nuisance, controls)[dealt >= 0]
 
 
 def _unseen(nuisance: Nuisance, solutions: list[Solution]) -> Floats:
@@ -139,21 +157,24 @@ def assess(
     responder = Responder(subject, contender)
     search = Search(nuisance, dealt >= 0, responder)
     unexplained = Search(nuisance, dealt >= 0).solve(baseline.point)
-    starts = list(guesses(search, unexplained))
+    scan = Scan(responder, unexplained)
+    starts = list(scan.guesses(search.used))
     ends = valleys(search, starts, unexplained)
+    if scan.is_stepwise:
+        # No descent leaves the step that all trials chose, so each fold has to find its own.
+        rough = ends[0][0]
+        found = [scan.climbed(dealt != fold, rough) for fold in range(FOLDS)]
+        ends = valleys(
+            search, [rough, *scan.climbed(search.used, rough), *(f[0] for f in found)], unexplained
+        )
     best, solution = ends[0]
     deepest = solution.cost(solution.noise) + _SAME_DEPTH * solution.noise
     tied = [point for point, end in ends if end.cost(solution.noise) < deepest]
     if subject.is_scaled_by_trial:
         search, best, solution = search.with_own_gains(best)
-        nuisance, tied = search.nuisance, [best]
-    residuals, refits = _held_out(search, dealt, tied)
-    unchanging = responder.unchanging(best.position, best.start)
-    controls = [
-        Regression(nuisance, dealt != fold, point.drift).solve(unchanging)
-        for fold, point in enumerate(refits)
-    ]
-    finding = baseline.finding(residuals, _unseen(nuisance, controls)[dealt >= 0])
+        tied = [best]
+    residuals, refits = _held_out(search, dealt, found if scan.is_stepwise else [tied] * FOLDS)
+    finding = baseline.finding(residuals, _without_history(baseline, responder, best))
 
     if sharpen:
         best, ranges = _sharpened(search, best, solution, starts, unexplained, finding == "better")

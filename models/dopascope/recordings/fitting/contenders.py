@@ -48,6 +48,10 @@ class Axis(NamedTuple):
         return float(min(max(value, self.low), self.high))
 
 
+# From one point of a search to the next, most axes stay where they are.
+_value = lru_cache(256)(Axis.value)
+
+
 def sensor_axes(time_step: float) -> dict[str, Axis]:
     """A lag may be one step negative, since some files time a bin by its end."""
     return {
@@ -142,7 +146,7 @@ class Responder:
 
     def values(self, position: Floats) -> tuple[dict[str, float], dict[str, float]]:
         """The theory's and the sensor's, apart, since their names may clash."""
-        values = iter([axis.value(x) for axis, x in zip(self.axes, position, strict=True)])
+        values = map(_value, self.axes, position.tolist())
         own = dict(zip(self.contender.axes, values, strict=False))
         return own, dict(zip(self.sensor, values, strict=True))
 

@@ -79,6 +79,10 @@ def _subject_fit(
     signal = subject.recording.signal[subject.recorded]
     gain, offset = prediction.match_gain(response[subject.recorded].clip(-1e60, 1e60), signal)
     notes = subject.notes
+    if subject.is_scaled_by_trial:
+        notes += (
+            "Each trial is z-scored on its own, so only a change of shape counts as learning.",
+        )
     if len(theories) > len(get_args(Code)):
         notes += (timeline.clock_note(subject),)
     return SubjectFit(

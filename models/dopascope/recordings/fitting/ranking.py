@@ -52,8 +52,8 @@ class Ranking:
     def across(cls, animals: Sequence["Ranking"]) -> Self:
         """By t-tests on the animals' gains.
 
-        Every fit gains a trifle from having seen its held-out trials while choosing where to
-        start, and a t-test would find that. So a learner has to pass in some animal too.
+        A theory can gain a trifle in every animal by the shape of a rare response, and a t-test
+        would find that. So a learner has to pass in some animal too.
         """
         gains = {key: np.array([each.gains[key] for each in animals]) for key in animals[0].gains}
         means = {key: float(gains[key].mean()) for key in gains}

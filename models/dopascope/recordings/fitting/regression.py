@@ -35,6 +35,10 @@ class Regression:
         responses = (self.nuisance.events @ weights).reshape(self._target.shape)
         return self.nuisance.less_background(responses)
 
+    def imitation(self, values: Floats) -> Floats:
+        """The fixed responses that, times the gain, come closest to values without background."""
+        return self.fixed_responses(self.inverse(self.by_event(values)))
+
     def solve(self, response: Floats | None) -> "Solution":
         """The size is never negative. Without a response, this is the baseline."""
         weights, size = self._fixed, 0.0

@@ -1,12 +1,9 @@
-"""Find a theory's best parameters: a coarse scan, then Levenberg-Marquardt down a few valleys."""
+"""Find a theory's best parameters, by Levenberg-Marquardt down a few valleys."""
 
-import itertools
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from dopascope.arrays import Bools, Floats
 from dopascope.recordings.fitting.contenders import Responder
@@ -14,7 +11,6 @@ from dopascope.recordings.fitting.nuisance import Nuisance
 from dopascope.recordings.fitting.regression import Regression, Slopes, Solution
 from dopascope.recordings.model import Start
 
-_SCANNED_PER_AXIS = 6
 _LONGEST_STRIDE = 0.25
 # A valley is followed while it gains at least this share of what the best one gains.
 _PROMISING = 0.8
@@ -122,50 +118,3 @@ def valleys(
     least = _PROMISING * gain(rough[0][1])
     kept = rough[:1] + [each for each in rough[1:] if gain(each[1]) > least]
     return best_first([search.descend(point, steps=30, enough=0.2) for point, _ in kept])
-
-
-def guesses(search: Search, baseline: Solution) -> Iterator[Point]:
-    """For each start: what best explains the signal as it is, and what the baseline leaves."""
-    responder, regression = search.responder, baseline.regression
-    assert responder is not None
-    own, subject = responder.contender.axes, responder.subject
-    step = subject.time_step
-    # A lag of whole steps sits on a corner of the misfit, where the slope says little.
-    lags = np.array([-0.7 * step, 0, 0.1, 0.2, 0.4, 0.7]) + step / 20
-
-    def misfits(position: Floats, start: Start) -> tuple[float, float]:
-        solution = regression.solve(responder.response(position, start))
-        assert solution.response is not None
-        seen = regression.weight * solution.response
-        alone = max(np.vdot(seen, search.nuisance.signal), 0) ** 2 / (np.vdot(seen, seen) + 1e-200)
-        return -alone, solution.misfit
-
-    def best_sensor(position: Floats, start: Start, way: int, **grid: Floats) -> Floats:
-        tried = []
-        for values in itertools.product(*grid.values()):
-            tried.append(position.copy())
-            for name, value in zip(grid, values, strict=True):
-                at = len(own) + list(responder.sensor).index(name)
-                tried[-1][at] = responder.sensor[name].position(value)
-        return min(tried, key=lambda each: misfits(each, start)[way])
-
-    defaults = [axis.position(getattr(responder.contender.theory, k)) for k, axis in own.items()]
-    usual = (step / 20, 0.5, 0.4, step, step / 20)
-    sensor = [axis.position(x) for axis, x in zip(responder.sensor.values(), usual, strict=True)]
-    position = best_sensor(
-        np.array(defaults + sensor), "naive", 0, lag=lags, kernel_time=np.array([0.15, 0.6])
-    )
-    scan = [position]
-    if own:
-        spread = scipy.stats.qmc.Halton(len(own), scramble=False).random(
-            _SCANNED_PER_AXIS * len(own) + 1
-        )
-        scan += [np.append(each, position[len(own) :]) for each in spread[1:]]
-    starts: tuple[Start, ...] = ("naive", "trained") if subject.is_cued else ("naive",)
-    for start in starts:
-        best = np.argmin([misfits(each, start) for each in scan], axis=0)
-        for index, way in {index: way for way, index in enumerate(best.tolist())}.items():
-            guess = best_sensor(scan[index], start, way, lag=lags)
-            if subject.is_cued:
-                guess = best_sensor(guess, start, way, reward_lag=lags[1:])
-            yield Point(guess, start, regression.drift)
