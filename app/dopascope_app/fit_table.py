@@ -89,7 +89,10 @@ def _shared(sentences: Mapping[str, Sequence[str]]) -> list[str]:
 def notes(result: Fit) -> list[str]:
     said = _shared({each.subject: (each.verdict, *each.notes) for each in result.fits})
     step = result.fits[0].model.time_step
-    key = f"R² is of held-out single trials in {step:g} s bins. Brackets hold 95% intervals."
+    key = (
+        f"R² is of held-out single trials in {step:g} s bins, less each trial's offset and slow "
+        "decay. Brackets hold 95% intervals."
+    )
     return [*said, *result.left_out, key]
 
 

@@ -100,13 +100,13 @@ def test_a_rival_finds_its_own_learning(key, seed):
 def test_no_fold_of_a_stepwise_theory_is_chosen_by_its_held_out_trials():
     baseline = Baseline.of(Subject.of(calibration.without_learning_on_a_clock("flat", 0), SETUP))
     responder = Responder(baseline.subject, Contender.of("anccr", SETUP))
-    used = folds(baseline.subject) > 0
-    rest = Regression(baseline.nuisance, used | True, baseline.point.drift).solve(None)
-    spoiled = replace(rest, residual=np.where(used[:, None], 1, -30) * rest.residual)
-    scans = [Scan(responder, each) for each in (rest, spoiled)]
-    like = next(scans[0].guesses(used))
+    dealt = folds(baseline.subject)
+    rest = Regression(baseline.nuisance, dealt >= 0, baseline.point.drift).solve(None)
+    spoiled = replace(rest, residual=np.where(dealt[:, None], 1, -30) * rest.residual)
+    scans = [Scan(responder, each, dealt) for each in (rest, spoiled)]
+    like = next(scans[0].guesses())
     assert scans[0].is_stepwise
-    np.testing.assert_array_equal(*(scan.climbed(used, like)[0].position for scan in scans))
+    np.testing.assert_array_equal(*(scan.climbed(like, fold=0)[0].position for scan in scans))
 
 
 @pytest.mark.parametrize("curve", [lambda r: r**2 / 8, lambda r: (r - 2).clip(0)])

@@ -13,7 +13,7 @@ from dopascope.recordings.fitting.evidence import beats
 from dopascope.recordings.fitting.intervals import Interval, intervals
 from dopascope.recordings.fitting.nuisance import Nuisance
 from dopascope.recordings.fitting.regression import Regression, Solution
-from dopascope.recordings.fitting.scan import Scan
+from dopascope.recordings.fitting.scan import NO_FOLD, Scan
 from dopascope.recordings.fitting.search import Point, Search, valleys
 from dopascope.recordings.model import Start
 from dopascope.recordings.subject import Subject
@@ -37,7 +37,7 @@ def folds(subject: Subject) -> Ints:
     """
     recorded = np.flatnonzero(subject.recorded.any(axis=1))
     runs = np.tile(np.arange(FOLDS), (recorded.size // FOLDS + 1, 1))
-    dealt = np.full(subject.recording.trials, -1)
+    dealt = np.full(subject.recording.trials, NO_FOLD)
     dealt[recorded] = np.random.default_rng(0).permuted(runs, axis=1).ravel()[: recorded.size]
     return dealt
 
@@ -157,16 +157,14 @@ def assess(
     responder = Responder(subject, contender)
     search = Search(nuisance, dealt >= 0, responder)
     unexplained = Search(nuisance, dealt >= 0).solve(baseline.point)
-    scan = Scan(responder, unexplained)
-    starts = list(scan.guesses(search.used))
+    scan = Scan(responder, unexplained, dealt)
+    starts = list(scan.guesses())
     ends = valleys(search, starts, unexplained)
     if scan.is_stepwise:
         # No descent leaves the step that all trials chose, so each fold has to find its own.
         rough = ends[0][0]
-        found = [scan.climbed(dealt != fold, rough) for fold in range(FOLDS)]
-        ends = valleys(
-            search, [rough, *scan.climbed(search.used, rough), *(f[0] for f in found)], unexplained
-        )
+        found = [scan.climbed(rough, fold) for fold in range(FOLDS)]
+        ends = valleys(search, [rough, *scan.climbed(rough), *(f[0] for f in found)], unexplained)
     best, solution = ends[0]
     deepest = solution.cost(solution.noise) + _SAME_DEPTH * solution.noise
     tied = [point for point, end in ends if end.cost(solution.noise) < deepest]
