@@ -49,7 +49,7 @@ def test_each_experiment_shows_its_point(client, live, name, reading):
 def test_the_command_fits_a_file_and_its_script_gives_the_same_numbers(tmp_path):
     file, regressor, script = (tmp_path / name for name in ("it's.csv", "delta.csv", "fit.py"))
     file.write_bytes(as_csv(mouse(0.2, trials=60, time_step=0.25), without=["outcome_time_s"]))
-    command = ["fit", str(file), "--time-step", "0.25", "--format", "json", "--jobs", "2"]
+    command = ["fit", str(file), "--time-step", "0.25", "--format", "json", "--jobs", "1"]
     asked = CliRunner().invoke(main, command)
     assert asked.exit_code == 2
     assert "Set reward_time" in asked.stderr

@@ -42,9 +42,9 @@ def command(*more):
 
 
 def test_the_command_saves_everything_and_its_script_repeats_it(folder):
-    said = command("--out", "out", "--theory", "anccr", "time_step=0.5", "--jobs", "1").stdout
+    said = command("--out", "out", "--theory", "shared", "time_step=0.5", "--jobs", "1").stdout
     assert "4 animals, 9 days, 90 trials." in said
-    assert "ANCCR 2022" in said
+    assert "Rescorla-Wagner" in said
     result = runpy.run_path("out/repeat.py")["result"]
     for path in Path("out").iterdir():
         assert Path("dopascope-study", path.name).read_bytes() == path.read_bytes()

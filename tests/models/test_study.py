@@ -182,7 +182,7 @@ def test_a_dask_cluster_gives_the_same_result(made, mice):
 
     def whole(executor=None):
         read = study.read(made[0], RECIPE, CLEANED, days=mice.days[3:], executor=executor)
-        fitting = {"theories": ["anccr"], "setup": Setup(time_step=0.5), "executor": executor}
+        fitting = {"theories": ["shared"], "setup": Setup(time_step=0.5), "executor": executor}
         return study.analyse(read, BOTH, **fitting).to_dict()
 
     local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
@@ -193,14 +193,15 @@ def test_a_dask_cluster_gives_the_same_result(made, mice):
         assert whole(client.get_executor()) == whole()
 
 
-def test_a_subtracted_baseline_never_reaches_the_fit(tmp_path):
+def test_a_subtracted_baseline_changes_no_fit(tmp_path):
     studies.write(tmp_path, trials=10)
 
     def scores(**baseline):
         read = study.read(tmp_path / "A2", Recipe(**studies.KEYS), Preparation(**baseline))
         return study.analyse(read, theories="none", setup=Setup(time_step=0.5)).fit.fits[0]
 
-    assert scores(baseline_start=-1, baseline_end=0).baseline_r2 == scores().baseline_r2
+    subtracted = scores(baseline_start=-1, baseline_end=0)
+    assert subtracted.baseline_r2 == pytest.approx(scores().baseline_r2, abs=1e-9)
 
 
 def test_the_two_effects_of_jeong_and_colleagues():

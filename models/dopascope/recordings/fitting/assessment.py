@@ -12,7 +12,7 @@ from dopascope.recordings.fitting.contenders import Axis, Contender, Responder
 from dopascope.recordings.fitting.evidence import beats
 from dopascope.recordings.fitting.intervals import Interval, intervals
 from dopascope.recordings.fitting.nuisance import Nuisance
-from dopascope.recordings.fitting.regression import Regression, Solution
+from dopascope.recordings.fitting.regression import Regression, Solution, least_squares
 from dopascope.recordings.fitting.scan import NO_FOLD, Scan
 from dopascope.recordings.fitting.search import Point, Search, valleys
 from dopascope.recordings.model import Start
@@ -57,8 +57,8 @@ class Baseline:
         level = Point(np.empty(0), "naive", np.zeros_like(nuisance.prior))
         search = Search(nuisance, dealt >= 0)
         point = search.descend(level, steps=30, enough=0.2)[0]
-        if subject.is_scaled_by_trial:
-            search, point, _ = search.with_own_gains(point)
+        if nuisance.has_free_gains:
+            search, point, _ = search.settled(point)
         return cls(subject, search.nuisance, point, _held_out(search, dealt, [[point]] * FOLDS)[0])
 
     def r2(self, residuals: Floats) -> float:
@@ -103,7 +103,7 @@ def _without_history(baseline: Baseline, responder: Responder, best: Point) -> F
     response += whole.imitation(whole.weight * rest)
     # Learning and a rare response each bend a drift, so it has the better of the two.
     tried = [
-        [Regression(nuisance, dealt != fold, each).solve(response) for each in (drift, best.drift)]
+        [least_squares(nuisance, dealt != fold, each, response) for each in (drift, best.drift)]
         for fold in range(FOLDS)
     ]
     controls = [min(pair, key=lambda solution: solution.misfit) for pair in tried]
@@ -168,8 +168,8 @@ def assess(
     best, solution = ends[0]
     deepest = solution.cost(solution.noise) + _SAME_DEPTH * solution.noise
     tied = [point for point, end in ends if end.cost(solution.noise) < deepest]
-    if subject.is_scaled_by_trial:
-        search, best, solution = search.with_own_gains(best)
+    if nuisance.has_free_gains:
+        search, best, solution = search.settled(best)
         tied = [best]
     residuals, refits = _held_out(search, dealt, found if scan.is_stepwise else [tied] * FOLDS)
     finding = baseline.finding(residuals, _without_history(baseline, responder, best))

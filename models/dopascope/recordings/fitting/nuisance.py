@@ -49,12 +49,17 @@ class Nuisance:
     gain_terms: Floats  # [knot, drift], of the log gain
     limit: Floats  # [drift]: the largest size of each coefficient
     prior: Floats  # [drift]: 1 / variance
-    own_gain: Floats  # [trial]: 1, unless each trial was scaled on its own
+    has_free_gains: bool  # Each trial was scaled on its own, so there is no drift to follow.
+    own_gain: Floats  # [trial]: 1, unless the gains are free
 
     @classmethod
     def of(cls, subject: Subject) -> Self:
         recorded, backgrounds = subject.recorded, _backgrounds(subject)
         signal = _less(backgrounds, np.where(recorded, subject.recording.signal, 0))
+        if (
+            subject.is_scaled_by_trial
+        ):  # Or those that had a quiet baseline would outweigh the rest.
+            signal /= np.linalg.norm(signal, axis=1, keepdims=True).clip(1e-12)
         knots = [_knots(count) for count in np.bincount(subject.day)]
         between = block_diag(*map(_interpolation, knots))
         # At a day's knots: its level, then each ramp, which rises by 1 from a knot to the next.
@@ -67,9 +72,10 @@ class Nuisance:
             backgrounds=backgrounds,
             events=_events(subject),
             between=between,
-            gain_terms=terms - between.mean(axis=0) @ terms,
+            gain_terms=(terms - between.mean(axis=0) @ terms) * (not subject.is_scaled_by_trial),
             limit=np.concatenate(limits),
             prior=spreads**-2.0,
+            has_free_gains=subject.is_scaled_by_trial,
             own_gain=np.ones(len(signal)),
         )
 

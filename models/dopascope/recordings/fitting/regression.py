@@ -13,6 +13,8 @@ from dopascope.arrays import Bools, Floats
 from dopascope.recordings.fitting.design import SHRINKAGE
 from dopascope.recordings.fitting.nuisance import Nuisance
 
+_ALTERNATIONS = 2
+
 
 class Regression:
     """On the `used` trials, with the gain that `drift` gives them, and without backgrounds."""
@@ -59,6 +61,17 @@ class Regression:
         return Solution(self, response, size, predicted, residual, misfit)
 
 
+def least_squares(
+    nuisance: Nuisance, used: Bools, drift: Floats, response: Floats | None
+) -> "Solution":
+    """Free gains are solved for in turn with the rest, those of unused trials too."""
+    solution = Regression(nuisance, used, drift).solve(response)
+    for _ in range(_ALTERNATIONS * nuisance.has_free_gains):
+        nuisance = nuisance.regained(solution.predicted)
+        solution = Regression(nuisance, used, drift).solve(response)
+    return solution
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
     regression: Regression
@@ -95,9 +108,12 @@ class Slopes:
         own = [] if solution.response is None else [solution.response]
         changes = solution.size * nuisance.less_background(of_response)
         self._dense = regression.weight * np.array([*changes, *own]).reshape(-1, *residual.shape)
-        dense = self._dense.reshape(len(self._dense), residual.size)
         # A drift term is the same in all of a trial's bins, so each trial is summed first.
         self._shape = shape = regression.used[:, None] * solution.predicted
+        if nuisance.has_free_gains:
+            along = np.vecdot(self._dense, shape) / (np.vecdot(shape, shape) + noise)
+            self._dense -= along[..., None] * shape
+        dense = self._dense.reshape(len(self._dense), residual.size)
         self._terms = terms = nuisance.gain_slopes(regression.drift)
         across = np.vecdot(self._dense, shape) @ terms
         within = terms.T * np.vecdot(shape, shape) @ terms + np.diag(solution.penalty(noise))

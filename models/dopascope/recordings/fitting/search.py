@@ -8,13 +8,13 @@ import numpy as np
 from dopascope.arrays import Bools, Floats
 from dopascope.recordings.fitting.contenders import Responder
 from dopascope.recordings.fitting.nuisance import Nuisance
-from dopascope.recordings.fitting.regression import Regression, Slopes, Solution
+from dopascope.recordings.fitting.regression import Slopes, Solution, least_squares
 from dopascope.recordings.model import Start
 
 _LONGEST_STRIDE = 0.25
 # A valley is followed while it gains at least this share of what the best one gains.
 _PROMISING = 0.8
-_ALTERNATIONS = 12
+_ROUNDS = 4
 
 
 class Point(NamedTuple):
@@ -35,7 +35,7 @@ class Search:
 
     def solve(self, point: Point) -> Solution:
         response = self.responder.response(point.position, point.start) if self.responder else None
-        return Regression(self.nuisance, self.used, point.drift).solve(response)
+        return least_squares(self.nuisance, self.used, point.drift, response)
 
     def slopes(self, point: Point, solution: Solution) -> Slopes:
         none = np.empty((0, *solution.predicted.shape))
@@ -75,12 +75,12 @@ class Search:
                 break
         return point, solution
 
-    def with_own_gains(self, point: Point) -> tuple["Search", Point, Solution]:
-        """Alternates between each trial's gain and everything else."""
-        search, solution = self, self.solve(point)
-        for _ in range(_ALTERNATIONS):
-            search = replace(search, nuisance=search.nuisance.regained(solution.predicted))
-            point, solution = search.descend(point, steps=2)
+    def settled(self, point: Point) -> tuple["Search", Point, Solution]:
+        """Free gains take many rounds to settle, so this search starts from where they ended."""
+        search = self
+        for _ in range(_ROUNDS):
+            point, solution = search.descend(point, steps=3)
+            search = replace(search, nuisance=solution.regression.nuisance)
         return search, point, solution
 
 
