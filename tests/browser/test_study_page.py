@@ -3,7 +3,9 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.literal.recordings import mouse
 from tests.support import studies
+from tests.support.recordings import as_csv
 
 
 def test_from_a_folder_to_corrected_results_and_back(visit, tmp_path):
@@ -30,5 +32,15 @@ def test_from_a_folder_to_corrected_results_and_back(visit, tmp_path):
     page.keyboard.press("Enter")
     expect(page.locator("#study-recipe-error")).to_contain_text("“Response to”", timeout=60_000)
     assert page.locator("#study-results section").count() == 0
+
+    # Another study, dropped as a folder, has none of the first one's settings.
+    (tmp_path / "rats").mkdir()
+    for name in ("R1", "R2"):
+        (tmp_path / f"rats/{name}.csv").write_bytes(as_csv(mouse(0.2, trials=6)))
+    drop = {"items": [], "files": [str(tmp_path / "rats")], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 200, "data": drop})
+    status.to_contain_text("12 trials.", timeout=60_000)
     page.click("#study-close")
     assert page.is_visible("#panels")

@@ -38,13 +38,14 @@ def effect_table(result: Result) -> Table:
     rows = [
         [
             name,
-            *(cell(r, 3) for r in (*each.r, each.test.mean)),
+            cell(each.test.mean, 3),
             cell(each.test.t, 2),
             "–" if np.isnan(each.test.p) else number(each.test.p, 2),
+            *(cell(r, 3) for r in each.r),
         ]
         for name, each in result.effects.items()
     ]
-    return Table(["r against", *result.animals, "Mean", "t", "p"], rows)
+    return Table(["r against", "Mean", "t", "p", *result.animals], rows)
 
 
 def text(result: Result) -> str:

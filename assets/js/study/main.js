@@ -42,7 +42,7 @@ function build() {
 
   const against = group("Against", tick("against", first, first, true));
   const trials = Object.assign(group("Trials"), { onchange: () => (form.set({ ...form.recipe(), ...valuesIn(trials) }), run()) });
-  const changing = element("div", { onchange: () => run() }, group("Preparation"), group("Response"), against);
+  const changing = element("div", { onchange: changed }, group("Preparation"), group("Response"), against);
   const ticks = Object.entries(theories).map(([key, title]) => tick("theory", key, title, true));
   const fitting = group("Theories", ...ticks, button("Fit and rank", "fit", () => run(true), "primary"));
   const options = element("div", { id: "study-options" }, trials, changing, fitting);
@@ -51,6 +51,14 @@ function build() {
   $("#study").replaceChildren(bar, body);
   new ResizeObserver(debounced(Results.redraw, 100)).observe(results);
   return { status, progress, cancel, days, form, trials, against, problems, results, body, isSettled: false };
+}
+
+/** @param {Event} event */
+function changed({ target }) {
+  const { baseline_start: from, baseline_end: to } = valuesIn($("#study"));
+  // The user is on the way to the second box, and has made no mistake.
+  if (from && !to && target === $("#study [name=baseline_start]")) setText(parts.status, "Now give the end of the baseline.");
+  else run();
 }
 
 export function start() {
@@ -86,12 +94,15 @@ async function open(given) {
   const { accept, mostBytes, tooLarge } = uploadSettings();
   const isRead = (/** @type {string} */ path) => `${accept},.zip`.split(",").some((suffix) => path.toLowerCase().endsWith(suffix));
   const recipe = given.find(([path]) => /(^|\/)[^/]*recipe[^/]*\.toml$/i.test(path));
-  if (recipe) await parts.form.load(recipe[1]);
   // A file that is not read, such as a video, is sent by name alone.
   const sent = given.filter((each) => each !== recipe).map(([path, file]) => /** @type {StudyFile} */ ([path, isRead(path) ? file : new File([], path)]));
   const { mostFiles } = studySettings();
   if (sent.reduce((sum, [, file]) => sum + file.size, 0) > mostBytes) return show(tooLarge);
   if (sent.length > mostFiles) return show(`These are ${sent.length} files, and the limit here is ${mostFiles}. Use the command line.`);
+  // Settings suit files that are named like the last ones, and would mislead for any others.
+  const names = new Set(files.map(nameOf));
+  if (files.length && sent.length && !sent.some((each) => names.has(nameOf(each)))) startAfresh();
+  if (recipe) await parts.form.load(recipe[1]);
   if (sent.length) {
     files = sent;
     parts.days.reset();
@@ -103,11 +114,18 @@ async function open(given) {
   else show("Drop a folder with a recording for each animal and day, or a zip of one. The server stores nothing.");
 }
 
-function close() {
+/** @param {StudyFile} file */
+const nameOf = ([path]) => path.split("/").at(-1);
+
+function startAfresh() {
   Job.drop();
   files = [];
   Results.show(parts.results, undefined);
   parts = build();
+}
+
+function close() {
+  startAfresh();
   $("#study").hidden = true;
   root.classList.remove("studying");
   dispatchEvent(new Event("resize"));

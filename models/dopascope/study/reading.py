@@ -102,7 +102,11 @@ def read_days(
         usual = Counter(each.key for each in errors).most_common(1)[0][0]
         raise next(each for each in errors if each.key == usual)
     pairs = list(zip(days, outcomes, strict=True))
-    failed = {day.file: str(each) for day, each in pairs if isinstance(each, ParameterError)}
+    failed = {
+        day.file: str(each).replace(f"file: {day.file} ", "It ")
+        for day, each in pairs
+        if isinstance(each, ParameterError)
+    }
     good = _agreeing([(day, each) for day, each in pairs if isinstance(each, _Read)], failed)
     recording, raw, notes = joining.join(
         [each.recording for _, each in good], [each.raw for _, each in good], recipe
