@@ -75,6 +75,11 @@ def test_labels_that_name_the_stage_of_training_change_nothing(label):
     assert first.held_out_r2 == pytest.approx(second.held_out_r2, abs=1e-6)
 
 
+def test_slight_learning_is_found_among_the_gains_of_many_days():
+    recording = mouse(0.05, trials=240, noise=0.5)
+    assert delay_line_fit(replace(recording, session=np.arange(240) // 20)).finding == "better"
+
+
 def test_a_slice_of_the_calibration():
     cases = [(drift, seed) for drift in DRIFTS for seed in range(2)]
     nulls = [delay_line_fit(calibration.without_learning(*case)).finding for case in cases]

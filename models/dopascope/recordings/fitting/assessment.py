@@ -50,6 +50,8 @@ class Baseline:
     nuisance: Nuisance
     point: Point
     residuals: Floats
+    refits: list[Point]
+    """Where each fold's descent ended."""
 
     @classmethod
     def of(cls, subject: Subject) -> Self:
@@ -59,7 +61,7 @@ class Baseline:
         point = search.descend(level, steps=30, enough=0.2)[0]
         if nuisance.has_free_gains:
             search, point, _ = search.settled(point)
-        return cls(subject, search.nuisance, point, _held_out(search, dealt, [[point]] * FOLDS)[0])
+        return cls(subject, search.nuisance, point, *_held_out(search, dealt, [[point]] * FOLDS))
 
     def r2(self, residuals: Floats) -> float:
         """Of the signal less its backgrounds, which has been scaled to a variance of 1."""
@@ -93,27 +95,35 @@ def _held_out(whole: Search, dealt: Ints, starts: list[list[Point]]) -> tuple[Fl
     return _unseen(whole.nuisance, solutions)[dealt >= 0], refits
 
 
-def _without_history(baseline: Baseline, responder: Responder, best: Point) -> Floats:
+def _without_history(
+    baseline: Baseline, responder: Responder, best: Point, refits: list[Point]
+) -> Floats:
     """Held-out residuals of a theory that responds to each event the same way every time."""
-    nuisance, drift, dealt = baseline.nuisance, baseline.point.drift, folds(baseline.subject)
+    nuisance, dealt = baseline.nuisance, folds(baseline.subject)
     response = responder.unchanging(best.position, best.start)
     # That leaves out the events which reach in from outside a trial.
     rest = nuisance.less_background(responder.response(best.position, best.start) - response)
-    whole = Regression(nuisance, dealt >= 0, drift)
+    whole = Regression(nuisance, dealt >= 0, baseline.point.drift)
     response += whole.imitation(whole.weight * rest)
-    # Learning and a rare response each bend a drift, so it has the better of the two.
-    tried = [
-        [least_squares(nuisance, dealt != fold, each, response) for each in (drift, best.drift)]
-        for fold in range(FOLDS)
-    ]
-    controls = [min(pair, key=lambda solution: solution.misfit) for pair in tried]
+    controls = []
+    # Learning and a rare response each bend a drift, so it gets the better of the two.
+    for fold, points in enumerate(zip(baseline.refits, refits, strict=True)):
+        tried = [least_squares(nuisance, dealt != fold, each.drift, response) for each in points]
+        controls.append(min(tried, key=lambda solution: solution.misfit))
     return _unseen(nuisance, controls)[dealt >= 0]
 
 
 def _unseen(nuisance: Nuisance, solutions: list[Solution]) -> Floats:
-    """Each trial's residuals under the solution that did not use it."""
-    errors = [~s.regression.used[:, None] * (nuisance.signal - s.predicted) for s in solutions]
-    residuals: Floats = np.sum(errors, axis=0)
+    """Each trial's residuals under the solution that did not use it.
+
+    A prediction is capped at the largest trial used, or one wild guess could decide a score.
+    """
+    residuals, sizes = nuisance.signal.copy(), np.linalg.norm(nuisance.signal, axis=1)
+    for solution in solutions:
+        used = solution.regression.used
+        predicted = solution.predicted[~used]
+        excess = np.linalg.norm(predicted, axis=1) / (sizes[used].max() or 1)
+        residuals[~used] -= predicted / excess.clip(1)[:, None]
     return residuals
 
 
@@ -172,7 +182,7 @@ def assess(
         search, best, solution = search.settled(best)
         tied = [best]
     residuals, refits = _held_out(search, dealt, found if scan.is_stepwise else [tied] * FOLDS)
-    finding = baseline.finding(residuals, _without_history(baseline, responder, best))
+    finding = baseline.finding(residuals, _without_history(baseline, responder, best, refits))
 
     if sharpen:
         best, ranges = _sharpened(search, best, solution, starts, unexplained, finding == "better")

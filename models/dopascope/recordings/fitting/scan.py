@@ -120,4 +120,5 @@ class Scan:
         changing = seen - regression.weight * regression.imitation(seen)
         pairs = (seen, regression.nuisance.signal), (changing, self._baseline.residual)
         by_trial = np.array([[np.vecdot(x, target), np.vecdot(x, x)] for x, target in pairs])
-        return by_trial @ self._used
+        by_fold: Floats = by_trial @ self._used
+        return by_fold
