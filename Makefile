@@ -8,7 +8,7 @@ run: .venv/installed bundle
 	$(BIN)/dopascope serve --open
 
 test: .venv/installed-dev bundle
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -16,7 +16,6 @@ from tests.support import browsing, queries, servers
 from tests.support.browsing import figures, set_value, settle, updating
 
 LESSONS = course.load()
-each_lesson = pytest.mark.parametrize("slug", LESSONS)
 MARKUP = "<img src=x><b>bold</b>"
 
 
@@ -37,9 +36,17 @@ def save(page, choice):
     return download.value.path()
 
 
-@each_lesson
-def test_a_lesson_is_accessible_in_both_themes(visit, slug):
-    page = visit(slug)
+@pytest.mark.parametrize("slug", LESSONS)
+def test_a_lesson_exports_travels_by_link_and_is_accessible(visit, browser, tmp_path, slug):
+    """In one visit, since opening a page takes longer than any of these."""
+    page = visit(slug, permissions=["clipboard-read", "clipboard-write"])
+    check_the_exported_file_draws_and_plays_offline(page, browser, tmp_path)
+    page.keyboard.press("Escape")
+    check_accessible_in_both_themes(page)
+    check_a_pinned_view_travels_by_link_and_by_qr_code(page, visit, slug)
+
+
+def check_accessible_in_both_themes(page):
     browsing.unfold(page)
     assert serious_findings(page) == []
     page.click("[data-action=theme]")
@@ -48,9 +55,7 @@ def test_a_lesson_is_accessible_in_both_themes(visit, slug):
     assert all(caption.strip() for caption in page.locator(".caption:visible").all_inner_texts())
 
 
-@each_lesson
-def test_a_pinned_view_travels_by_link_and_by_qr_code(visit, slug):
-    page = visit(slug, permissions=["clipboard-read", "clipboard-write"])
+def check_a_pinned_view_travels_by_link_and_by_qr_code(page, visit, slug):
     values = query.spell_all(LESSONS[slug].parameters())
     key = next(
         k for k in queries.main_sliders(LESSONS[slug], values) if re.search("rate|discount", k)
@@ -70,9 +75,7 @@ def test_a_pinned_view_travels_by_link_and_by_qr_code(visit, slug):
     assert figures(visit(link)) == figures(page)
 
 
-@each_lesson
-def test_the_exported_file_draws_and_plays_offline(visit, browser, tmp_path, slug):
-    page = visit(slug)
+def check_the_exported_file_draws_and_plays_offline(page, browser, tmp_path):
     file = tmp_path / "view.html"
     file.write_bytes(save(page, "html,").read_bytes())
     with browser.new_context(offline=True) as context:
