@@ -43,7 +43,8 @@ def table(fields):
     yield "| Key | Meaning | Default | Allowed |\n|---|---|---|---|"
     for key, field in fields.items():
         # In a design, a semicolon does what a new line does.
-        declared, default = field.json_schema_extra, query.spell(field.default).replace("\n", " ; ")
+        declared = field.json_schema_extra
+        default = query.as_text(field.default).replace("\n", " ; ")
         name = " ".join(
             filter(
                 None,

@@ -90,7 +90,7 @@ class Exercise(ParameterSet):
             raise ParameterError("goal", f"is met from the start, at {_in_words(value)}")
 
     def solved(self, lesson: AnyLesson, start: ParameterSet) -> ParameterSet:
-        return query.read_parameters(lesson, query.spell_all(dict(start) | self.solution))
+        return query.read_parameters(lesson, query.as_texts(dict(start) | self.solution))
 
     def check_solution(self, lesson: AnyLesson, start: ParameterSet, free: Collection[str]) -> None:
         """Raises an error unless the solution, if there is one, would be accepted."""

@@ -28,6 +28,11 @@ def to_json(value: object) -> bytes:
     )
 
 
+def embedded_json(value: object) -> bytes:
+    """JSON that cannot close its script element."""
+    return to_json(value).replace(b"<", b"\\u003c")
+
+
 def run_json(run: Run) -> Iterator[bytes]:
     yield to_json({"params": dict(run.params), **run.to_dict()})
 
@@ -53,7 +58,7 @@ def sweep(
         return iter([to_json({"params": fixed, "rows": rows})])
     # A swept value may be a list, which has to stay one cell.
     spelled = {
-        k: [v if isinstance(v, int | float) else query.spell(v) for v in table[k]] for k in keys
+        k: [v if isinstance(v, int | float) else query.as_text(v) for v in table[k]] for k in keys
     }
     return table_csv(table | spelled, fixed)
 
@@ -82,7 +87,7 @@ def _cells(column: NDArray[Any]) -> list[bytes]:
 
 
 def _cell(value: object) -> bytes:
-    text = query.spell(value)
+    text = query.as_text(value)
     # A spreadsheet would run text that starts like a formula.
     if isinstance(value, str) and re.match(r"\s*[=+\-@]", text):
         text = f"'{text}"
@@ -108,4 +113,4 @@ def python_code(slug: str, params: ParameterSet, view: View) -> str:
 
 
 def _literal(value: object) -> str:
-    return repr(value if isinstance(value, int | float) or value is None else query.spell(value))
+    return repr(value if isinstance(value, int | float) or value is None else query.as_text(value))

@@ -69,6 +69,7 @@ class Run(Protocol):
     def to_table(self) -> dict[str, Any]: ...
 
 
+T = TypeVar("T")
 P = TypeVar("P", bound=ParameterSet)
 R = TypeVar("R", bound=Run)
 V = TypeVar("V", bound=View)
@@ -93,6 +94,11 @@ class Drawing:
     # Such a key is an `int` declared without a slider. A `str` key with `options={}` picks by name,
     # from a mapping of values to labels, and falls back on the first.
     choices: Mapping[str, Sequence[str] | Mapping[str, str]] = field(default_factory=dict)
+
+
+def picked(choices: Sequence[T], number: int) -> T:
+    """The one that a view key picks, counting from 1. A link may outlive the later choices."""
+    return choices[min(number, len(choices)) - 1]
 
 
 @dataclass(frozen=True)
@@ -232,6 +238,12 @@ class Lesson(Generic[P, R, V]):
     @property
     def fields(self) -> dict[str, FieldInfo]:
         return {**self.parameters.model_fields, **self.view.model_fields}
+
+    @property
+    def control_keys(self) -> list[str]:
+        """The parameters that `controls` hold, in order."""
+        held = ((c.start, c.end) if isinstance(c, Window) else (c,) for c in self.controls)
+        return [key for keys in held for key in keys]
 
     @property
     def main_panel(self) -> Panel[R, V]:

@@ -14,11 +14,11 @@ def read(lesson: AnyLesson, values: Mapping[str, str]) -> tuple[query.Request, d
     """The request of a live page, after its `click=PANEL,X,Y`, and what that click changed."""
     kept = dict(values)
     click = kept.pop("click", None)
-    request = query.read_gently(lesson, kept, drop=False)
+    request = query.read_with_repairs(lesson, kept, drop=False)
     if click is None:
         return request, {}
-    changes = query.spell_all(_clicked(lesson, request, click))
-    return query.read_gently(lesson, kept | request.snapped | changes, drop=False), changes
+    changes = query.as_texts(_clicked(lesson, request, click))
+    return query.read_with_repairs(lesson, kept | request.snapped | changes, drop=False), changes
 
 
 def _clicked(lesson: AnyLesson, request: query.Request, click: str) -> Mapping[str, object]:

@@ -12,7 +12,7 @@ from dopascope_app import lessons
 from dopascope_app.figures import palette
 from dopascope_app.figures.arrangement import domains
 from dopascope_app.figures.blocks import Entry, Formula, Table, Term
-from dopascope_app.figures.frames import at_frame, spelled
+from dopascope_app.figures.frames import at_frame, format_number
 from dopascope_app.figures.grid import Figure, plain
 from dopascope_app.lesson import PAGE_KEYS, AnyLesson, Drawing, Panel, Run, Timeline
 
@@ -110,7 +110,7 @@ def _term(part: Any, frame: int) -> str:
     if not isinstance(part, Term):
         return str(at_frame(part, frame))
     symbol, label, value = at_frame([part.symbol, part.label, part.value], frame)
-    return f"{symbol or label} [{spelled(value)}]"
+    return f"{symbol or label} [{format_number(value)}]"
 
 
 def _entry(cell: Entry | str) -> Entry:

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
-from dopascope.parameters import ParameterError, ParameterSet, declaration, label
+from dopascope.parameters import (
+    ParameterError,
+    ParameterSet,
+    declaration,
+    label,
+    not_one_of,
+    plain_number,
+)
 from dopascope_app import links
 from dopascope_app.lesson import AnyLesson, Limit, Preset, View
 
@@ -22,8 +29,6 @@ _TRACKING = (
     "_ga",
     "_gl",
 )
-# 1,000 could be one or a thousand, and is left to be refused.
-_DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d*,\d+(e[-+]?\d+)?")
 _AMPERSANDS = re.compile("^(amp;)+")
 _MOST_NAMED = 3
 
@@ -55,15 +60,16 @@ class Request:
     notices: list[str] = field(default_factory=list)
     snapped: dict[str, str] = field(default_factory=dict)
 
-    def spelled(self) -> dict[str, str]:
+    def values(self) -> dict[str, str]:
+        """Every key, as a link has it."""
         pin = {"pin": write(self.pinned)} if self.pinned else {}
-        return spell_all(self.params) | spell_all(self.view) | pin
+        return as_texts(self.params) | as_texts(self.view) | pin
 
 
-def spell(value: object) -> str:
+def as_text(value: object) -> str:
     """A value as a link spells it, exactly.
 
-    >>> spell(250.0), spell(0.001), spell((15, 30)), spell(True)
+    >>> as_text(250.0), as_text(0.001), as_text((15, 30)), as_text(True)
     ('250', '0.001', '15,30', 'true')
     """
     if isinstance(value, bool):
@@ -71,17 +77,17 @@ def spell(value: object) -> str:
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0").replace("e+", "e")
     if isinstance(value, tuple | list):
-        return ",".join(map(spell, value))
+        return ",".join(map(as_text, value))
     return "" if value is None else str(value)
 
 
-def spell_all(values: ParameterSet | Mapping[str, object]) -> dict[str, str]:
+def as_texts(values: ParameterSet | Mapping[str, object]) -> dict[str, str]:
     pairs = values.items() if isinstance(values, Mapping) else values
-    return {key: spell(value) for key, value in pairs}
+    return {key: as_text(value) for key, value in pairs}
 
 
 def write(values: ParameterSet | Mapping[str, object]) -> str:
-    return urlencode(spell_all(values), quote_via=quote, safe=",:")
+    return urlencode(as_texts(values), quote_via=quote, safe=",:")
 
 
 def split(query: str) -> dict[str, str]:
@@ -122,10 +128,9 @@ def _numbers(lesson: AnyLesson, values: Mapping[str, str]) -> dict[str, str]:
     """The values that are numbers as some keyboards write them, respelled: 0,9 and −1."""
     fields, respelled = lesson.fields, {}
     for key, value in values.items():
-        if ("," in value or "−" in value) and key in fields and fields[key].annotation is float:
-            number = value.strip().replace("−", "-")
-            if "," not in number or _DECIMAL_COMMA.fullmatch(number):
-                respelled[key] = number.replace(",", ".")
+        is_odd = ("," in value or "−" in value) and key in fields
+        if is_odd and fields[key].annotation is float and "," not in plain_number(value):
+            respelled[key] = plain_number(value)
     return respelled
 
 
@@ -152,17 +157,16 @@ def in_words(lesson: AnyLesson, error: ParameterError) -> str:
 
 def preset_values(lesson: AnyLesson, preset: Preset[Any]) -> dict[str, str]:
     """Every parameter of a preset, and the view keys that it sets."""
-    request = read(lesson, spell_all(preset.values) | {"preset": preset.key})
+    request = read(lesson, as_texts(preset.values) | {"preset": preset.key})
     view = request.view.model_dump(exclude_defaults=True)
-    spelled = request.spelled()
-    return spell_all(request.params) | {key: spelled[key] for key in view}
+    texts = request.values()
+    return as_texts(request.params) | {key: texts[key] for key in view}
 
 
 def _preset(lesson: AnyLesson, key: str) -> Preset[Any] | None:
     preset = lesson.preset(key)
     if key and not preset:
-        keys = ", ".join(each.key for each in lesson.presets)
-        raise ParameterError("preset", f"should be one of {keys}, got {key[:60]!r}")
+        raise not_one_of("preset", (each.key for each in lesson.presets), key)
     return preset
 
 
@@ -176,7 +180,7 @@ def read_parameters(
     # is older than a theory lacks that theory's parameters.
     complete = all(name in values or declaration(f)["applies_when"] for name, f in fields.items())
     preset = lesson.preset(key) if complete else _preset(lesson, key)
-    given = {**spell_all(preset.values if preset else {}), **values, **_numbers(lesson, values)}
+    given = {**as_texts(preset.values if preset else {}), **values, **_numbers(lesson, values)}
     own = {key: value for key, value in given.items() if key not in lesson.view.model_fields}
     return within_limits(lesson, lesson.parameters(**own), allowance)
 
@@ -195,8 +199,7 @@ def read(lesson: AnyLesson, values: Mapping[str, str]) -> Request:
     view = lesson.view(**{k: v for k, v in values.items() if v and k in lesson.view.model_fields})
     if view.focus:
         if not (panel := lesson.panel(view.focus)):
-            names = ", ".join(panel.name for panel in lesson.panels)
-            raise ParameterError("focus", f"should be one of {names}, got {view.focus[:60]!r}")
+            raise not_one_of("focus", (panel.name for panel in lesson.panels), view.focus)
         if view.focus == panel.flat_name:
             view = view.replace(focus=panel.name, plot="heatmap")
     _preset(lesson, view.preset)
@@ -207,7 +210,7 @@ def read(lesson: AnyLesson, values: Mapping[str, str]) -> Request:
     return Request(params, view, pinned)
 
 
-def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> Request:
+def read_with_repairs(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> Request:
     """Snap what has a nearest valid value. With `drop`, leave out whatever else is wrong."""
     values = in_full(lesson, values)
     fields, snapped, notices = lesson.fields, _numbers(lesson, values), dict[str, str]()
@@ -222,8 +225,8 @@ def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> 
             request = read(lesson, kept)
         except ParameterError as error:
             why = in_words(lesson, error)
-            if error.nearest is not None and kept.get(error.key) != spell(error.nearest):
-                kept[error.key] = snapped[error.key] = spell(error.nearest)
+            if error.nearest is not None and kept.get(error.key) != as_text(error.nearest):
+                kept[error.key] = snapped[error.key] = as_text(error.nearest)
                 notices[error.key] = f"{why} It is now {snapped[error.key]}."
             elif drop:
                 key = culprit(lesson, error, kept)
@@ -234,7 +237,7 @@ def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> 
                 raise Refusal(error.key, why) from None
         else:
             view = request.view.fitted_to(request.params)
-            snapped |= {k: spell(v) for k, v in view if v != getattr(request.view, k)}
+            snapped |= {k: as_text(v) for k, v in view if v != getattr(request.view, k)}
             return Request(request.params, view, request.pinned, [*notices.values()], snapped)
     if not drop:
         return read(lesson, values)
@@ -245,7 +248,7 @@ def read_gently(lesson: AnyLesson, values: Mapping[str, str], *, drop: bool) -> 
 
 def culprit(lesson: AnyLesson, error: ParameterError, kept: Mapping[str, str]) -> str:
     """The key to leave out. An error may name one that was not given, or a shortened one."""
-    defaults = spell_all(lesson.parameters())
+    defaults = as_texts(lesson.parameters())
     changed = [key for key, value in kept.items() if value != defaults.get(key)] or list(kept)
     suspects = error.keys if isinstance(error, TooLarge) else (error.key,)
     named = [key for suspect in suspects for key in changed if key[:60] == suspect]

@@ -2,6 +2,7 @@
 
 import hashlib
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 import dopascope
@@ -24,3 +25,12 @@ def fingerprint(presets: Path | None) -> str:
     for library in ("numpy", "scipy", "plotly", "dash", "dash-mantine-components"):
         digest.update(version(library).encode())
     return digest.hexdigest()[:12]
+
+
+def style_sheet() -> bytes:
+    return b"\n".join(path.read_bytes() for path in sorted(ASSETS.glob("css/*.css")))
+
+
+def whole_plotly() -> bytes:
+    """plotly.js with 3D, as the Python package ships it."""
+    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()

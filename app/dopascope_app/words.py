@@ -8,8 +8,8 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterSet, declaration, label
-from dopascope_app import prose, query
-from dopascope_app.figures.blocks import number
+from dopascope_app import query
+from dopascope_app.figures.blocks import cut_short, number
 from dopascope_app.lesson import AnyLesson, Preset, Run
 
 _LONGEST_VALUE = 40
@@ -45,6 +45,8 @@ def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
     }
     if not preset.markdown:
         return Words(**said, html=None)
+    from dopascope_app import prose  # Markdown is slow to import, and `dopascope run` has none.
+
     quotable = numbers(run)
     return Words(**said, html={key: prose.render(text, quotable) for key, text in said.items()})
 
@@ -54,7 +56,7 @@ def for_slide(run: Run) -> dict[str, object]:
     fields = type(run.params).model_fields
     settings = {
         key: (value, listed(run.params, [key]))
-        for key, value in query.spell_all(run.params).items()
+        for key, value in query.as_texts(run.params).items()
         if applies(fields[key], run.params)
     }
     return {"numbers": numbers(run), "settings": settings}
@@ -65,7 +67,7 @@ def numbers(run: Run) -> dict[str, str]:
     fields, measures = type(run.params).model_fields, run.measures()
     settings = {
         key: _worded(fields[key], value, unit=False)
-        for key, value in query.spell_all(run.params).items()
+        for key, value in query.as_texts(run.params).items()
     }
     # Rounding error reads as 0, and a small result keeps its digits.
     quoted = {name: number(round(value, 9)) for name, value in measures.items()}
@@ -91,7 +93,7 @@ def listed(params: ParameterSet, keys: Iterable[str]) -> str:
     """Settings as their controls show them."""
     fields = type(params).model_fields
     return "; ".join(
-        f"{label(fields[key])} {_worded(fields[key], query.spell(getattr(params, key)))}"
+        f"{label(fields[key])} {_worded(fields[key], query.as_text(getattr(params, key)))}"
         for key in keys
     )
 
@@ -99,7 +101,7 @@ def listed(params: ParameterSet, keys: Iterable[str]) -> str:
 def applies(field: FieldInfo, params: ParameterSet) -> bool:
     rules = declaration(field)["applies_when"] or {}
     return all(
-        any(query.spell(getattr(params, key)) in values for key in keys.split("|"))
+        any(query.as_text(getattr(params, key)) in values for key in keys.split("|"))
         for keys, values in rules.items()
     )
 
@@ -112,7 +114,7 @@ def _worded(field: FieldInfo, value: str, *, unit: bool = True) -> str:
         return str(labels[value]).partition(":")[0]
     if field.annotation is float:
         value = f"{float(value):.6g}".replace("-", "−")
-    short = value if len(value) <= _LONGEST_VALUE else f"{value[: _LONGEST_VALUE - 1]}…"
+    short = cut_short(value, _LONGEST_VALUE)
     return f"{short} {declared['unit']}".strip() if unit else short
 
 

@@ -2,20 +2,20 @@
 
 from benchmarks.measure import Result, best_seconds, speed_up
 from dopascope.navigation import Parameters, pool, simulate
-from dopascope.navigation.trials import luck
+from dopascope.navigation.trials import generator_of
 from tests.literal import navigation as literal
 
 
 def _grid_one_by_one(params: Parameters) -> None:
     for animal in range(params.runs):
-        literal.reward_penalty(params, luck(params.seed, animal), smell=True)
-        literal.reward_penalty(params, luck(params.seed, animal), smell=False)
-        literal.actor_critic(params, luck(params.seed, animal))
+        literal.reward_penalty(params, generator_of(params.seed, animal), smell=True)
+        literal.reward_penalty(params, generator_of(params.seed, animal), smell=False)
+        literal.actor_critic(params, generator_of(params.seed, animal))
 
 
 def _pool_one_by_one(params: Parameters) -> None:
     for rat in range(params.runs):
-        literal.water_maze(params, luck(params.seed, rat), pool.as_pairs(pool.CENTRES))
+        literal.water_maze(params, generator_of(params.seed, rat), pool.as_pairs(pool.CENTRES))
 
 
 def measure() -> list[Result]:

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from dopascope.arrays import RUNAWAY, Floats, Ints, is_sound
+from dopascope.arrays import RUNAWAY, Floats, Ints, count_through, is_sound
 from dopascope.experience import Experience
-from dopascope.experience.events import count_through
 from dopascope.parameters import ParameterError
 from dopascope.theories import Signals, Theory
 

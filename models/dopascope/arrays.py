@@ -56,3 +56,13 @@ def sound_rows(array: Floats) -> int:
     """How many rows come before the first that is not sound."""
     sound = (np.abs(array) < RUNAWAY).all(axis=tuple(range(1, array.ndim)))
     return int(np.logical_and.accumulate(sound).sum())
+
+
+def count_through(lengths: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths laid end to end: each place's run, and its rank within it.
+
+    >>> [part.tolist() for part in count_through(np.array([2, 0, 3]))]
+    [[0, 0, 2, 2, 2], [0, 1, 0, 1, 2]]
+    """
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    return run, np.arange(len(run)) - (lengths.cumsum() - lengths)[run]

@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from dopascope.arrays import Floats, Ints
-from dopascope.experience.events import count_through
+from dopascope.arrays import Floats, Ints, count_through
 
 
 class Lines(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Literal
 
 import numpy as np
 
-from dopascope.arrays import Bools, Floats, Ints
+from dopascope.arrays import Bools, Floats, Ints, count_through
 from dopascope.experience import Experience
-from dopascope.experience.events import count_through, step_at
+from dopascope.experience.events import step_at
 from dopascope.features import Features
 from dopascope.td_learning import Episodes
 

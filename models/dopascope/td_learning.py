@@ -15,7 +15,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from dopascope import trial_maps
-from dopascope.arrays import RUNAWAY, Bools, Floats, Ints, discounted_sum, largest, sound_rows
+from dopascope.arrays import (
+    RUNAWAY,
+    Bools,
+    Floats,
+    Ints,
+    fading_sum,
+    largest,
+    sound_rows,
+)
 from dopascope.compiled import compiled
 from dopascope.experience import NO_TRIAL, Experience
 from dopascope.features import Features
@@ -309,15 +317,10 @@ def value_change(value: Floats, discount: float) -> Floats:
     return change
 
 
-def traces(features: Floats, decay: float) -> Floats:
-    """e(t) = γλ e(t−1) + x(t) along the last axis, where `decay` is γλ."""
-    return discounted_sum(features[..., ::-1], decay)[..., ::-1]
-
-
 def overlap(features: Features, episode: int, decay: float) -> float:
     """The largest x(t)·e(t). An update moves v(t) by up to ε times this times δ(t)."""
     if features.recur:
         x = features.matrix(episode)
-        return float(np.vecdot(x, traces(x.T, decay).T).max())
+        return float(np.vecdot(x, fading_sum(x.T, decay).T).max())
     inside = features.step // features.shape[1] == episode
     return float(np.bincount(features.step[inside], features.amplitude[inside] ** 2).max(initial=0))

@@ -271,7 +271,7 @@ def test_a_short_link_opens_the_view_of_its_long_one(slug):
     for preset, other in zip(lesson.presets, lesson.presets[::-1], strict=True):
         pin = query.write(query.read(lesson, {"preset": other.key}).params)
         # The second has left its preset for the very values that a short link leaves out.
-        for values in (query.preset_values(lesson, preset), query.spell_all(lesson.parameters())):
+        for values in (query.preset_values(lesson, preset), query.as_texts(lesson.parameters())):
             long = values | {"preset": preset.key, "pin": pin}
             short = query.shortened(lesson, long)
             assert len(query.write(short)) < len(query.write(long))

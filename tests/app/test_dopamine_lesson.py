@@ -36,7 +36,7 @@ VERDICTS = {
 
 
 def values_of(key, **changes):
-    return query.preset_values(LESSON, LESSON.preset(key)) | query.spell_all(changes)
+    return query.preset_values(LESSON, LESSON.preset(key)) | query.as_texts(changes)
 
 
 def run_of(key, **changes):
@@ -233,7 +233,7 @@ ODD_DESIGNS = [
     )
 )
 def test_every_summary_copes_with_every_design(values):
-    request, clicked = frame.read(LESSON, query.spell_all(values))
+    request, clicked = frame.read(LESSON, query.as_texts(values))
     page = decode(frame.render(LESSON, request, clicked))
     for text in (page["answer"] or page["departure"], *(caption(page, n) for n in page["panels"])):
         assert text

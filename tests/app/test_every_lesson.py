@@ -135,7 +135,7 @@ def odd_query(lesson, rng):
             for side in ("ge", "le")
         ]
         options = (fields[key].json_schema_extra["options"] or {}) if key in fields else {}
-        telling = [query.spell(bound) for bound in bounds if bound is not None] + list(options)
+        telling = [query.as_text(bound) for bound in bounds if bound is not None] + list(options)
         if key == "click":
             telling = [
                 f"{panel.name},{rng.choice(ODD)},{rng.uniform(-9, 9)}" for panel in lesson.panels

@@ -115,7 +115,7 @@ theories = st.sampled_from(list(rivals.Parameters.offered()))
     )
 )
 def test_every_panel_copes_with_every_design(values):
-    request, clicked = frame.read(LESSON, query.spell_all(values))
+    request, clicked = frame.read(LESSON, query.as_texts(values))
     panels = decode(frame.render(LESSON, request, clicked))["panels"].values()
     assert all(panel["caption"] and "nan" not in panel["caption"] for panel in panels)
     drawn = str([panel["figure"] for panel in panels])

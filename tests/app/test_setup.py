@@ -28,7 +28,7 @@ def test_the_set_up_is_the_same_at_another_learning_rate(live, lesson):
     compared = 0
     for preset in lesson.presets:
         values = query.preset_values(lesson, preset) | {"plot": "heatmap"}
-        slower = values | {key: query.spell(float(values[key]) / 3) for key in rates}
+        slower = values | {key: query.as_text(float(values[key]) / 3) for key in rates}
         own, other = (
             live(f"{lesson.slug}?{query.write(each)}")["panels"] for each in (values, slower)
         )

@@ -37,9 +37,9 @@ def test_a_change_keeps_the_words_only_where_the_preset_allows_it(lesson):
     for preset in lesson.presets:
         assert {*preset.free, preset.control} <= {"", *lesson.parameters.model_fields}
         own = query.read(lesson, query.preset_values(lesson, preset)).params
-        others = query.spell_all(queries.random_values(lesson, rng))
+        others = query.as_texts(queries.random_values(lesson, rng))
         for key in rng.sample(sorted(others), 3):
-            values = query.spell_all(own) | {key: others[key]}
+            values = query.as_texts(own) | {key: others[key]}
             try:
                 request = query.read(lesson, values)
             except ParameterError:
@@ -110,7 +110,7 @@ def test_a_link_is_read_as_it_was_meant(client, live):
 
 def test_many_unknown_keys_make_one_notice():
     values = {f"key{number}": "" for number in range(2700)} | {"discount": "0.9"}
-    request = query.read_gently(LESSONS["td"], values, drop=True)
+    request = query.read_with_repairs(LESSONS["td"], values, drop=True)
     assert request.params.discount == 0.9
     assert len(request.notices) == 1
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from dopascope import td
 from dopascope_app import lessons
-from dopascope_app.figures.frames import spelled
+from dopascope_app.figures.frames import format_number
 from tests.literal.td import every_step
 from tests.support import browsing
 from tests.support.exercises import SHIPPED, WORKED_OUT
@@ -53,7 +53,7 @@ def test_the_mechanism_shows_the_literal_loops_numbers_at_every_step(visit):
         expected = [now["delta"], now["reward"], 0.9, now["next_value"], now["value"]]
         expected += [old + change, old, 0.4, now["delta"], cue]
         shown = page.locator("[data-panel=mechanism] .formula:nth-child(-n+2) b")
-        assert shown.all_inner_texts() == [spelled(each) for each in expected]
+        assert shown.all_inner_texts() == [format_number(each) for each in expected]
         bars = {trace.get("name"): trace["y"] for trace in browsing.traces(page, "mechanism")}
         assert bars["w"] == pytest.approx(now["weights"][:25], abs=1e-4)
         assert bars["change"] == pytest.approx(now["change"][:25], abs=1e-4)

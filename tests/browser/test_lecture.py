@@ -56,7 +56,7 @@ def check_accessible_in_both_themes(page):
 
 
 def check_a_pinned_view_travels_by_link_and_by_qr_code(page, visit, slug):
-    values = query.spell_all(LESSONS[slug].parameters())
+    values = query.as_texts(LESSONS[slug].parameters())
     key = next(
         k for k in queries.main_sliders(LESSONS[slug], values) if re.search("rate|discount", k)
     )

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from dopascope_app import course, exports, live, query
 from dopascope_app.figures.arrangement import domains
-from dopascope_app.figures.frames import at_frame, spelled
+from dopascope_app.figures.frames import at_frame, format_number
 from tests.support import browsing
 from tests.support.live import decode
 
@@ -65,7 +65,9 @@ def test_python_fills_in_and_lays_out_each_figure_as_the_browser_does(visit):
     edges = [0, -0.0, 0.0625, -0.00125, 0.00999, 1e-4, 9.96e-5, 1e6, 999999.9996, 1250000, 120]
     numbers = [*edges, *(rng.normal(size=500) * 10.0 ** rng.integers(-12, 12, 500)).tolist()]
     spell = "(all) => load('view/frames.js').then((F) => all.map((n) => F.formatNumber(n, true)))"
-    assert page.evaluate(spell, numbers) == [spelled(number, signed=True) for number in numbers]
+    assert page.evaluate(spell, numbers) == [
+        format_number(number, signed=True) for number in numbers
+    ]
 
 
 def choose(page, key, label):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from dopascope.navigation import Parameters, pool, simulate
 from dopascope.navigation.squares import name_square, name_squares, read_squares
-from dopascope.navigation.trials import luck
+from dopascope.navigation.trials import generator_of
 from tests.literal import navigation as literal
 
 LITERAL = {
@@ -30,7 +30,10 @@ def assert_same_lives(learning, lives, tolerance):
 
 def assert_grid_is_literal(params):
     for name, learning in simulate(params).learners.items():
-        lives = [LITERAL[name](params, luck(params.seed, animal)) for animal in range(params.runs)]
+        lives = [
+            LITERAL[name](params, generator_of(params.seed, animal))
+            for animal in range(params.runs)
+        ]
         assert_same_lives(learning, lives, tolerance=1e-14)
 
 
@@ -79,7 +82,7 @@ def test_any_grid_equals_the_literal_loops(params):
 def test_the_water_maze_equals_its_literal_loop(changes):
     params = Parameters(world="pool", runs=3, trials=8, move_after=6, **changes)
     centres = pool.as_pairs(pool.CENTRES)
-    lives = [literal.water_maze(params, luck(0, rat), centres) for rat in range(3)]
+    lives = [literal.water_maze(params, generator_of(0, rat), centres) for rat in range(3)]
     learning = simulate(params).learners["actor_critic"]
     assert np.abs(learning.example.value).max() > 0.1
     assert_same_lives(learning, lives, tolerance=1e-11)

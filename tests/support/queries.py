@@ -10,7 +10,7 @@ from dopascope_app.lesson import Window
 def valid(lesson, values):
     """`values` snapped to what the lesson accepts, or None."""
     try:
-        return query.spell_all(query.read_gently(lesson, values, drop=False).params)
+        return query.as_texts(query.read_with_repairs(lesson, values, drop=False).params)
     except ParameterError:
         return None
 
@@ -36,13 +36,13 @@ def slide(lesson, values, key, rng, on_notches=False):
     place = rng.uniform(low, high)
     if on_notches:
         place = round(low + step * round((place - low) / step), 9)
-    return query.spell(round(place) if field.annotation is int else place)
+    return query.as_text(round(place) if field.annotation is int else place)
 
 
 def random_values(lesson, rng):
     """A preset with about half of all its sliders moved."""
     while True:
-        values = query.spell_all(
+        values = query.as_texts(
             query.read(lesson, query.preset_values(lesson, rng.choice(lesson.presets))).params
         )
         for key, field in lesson.parameters.model_fields.items():
@@ -61,7 +61,7 @@ def grown(lesson, values, key, factor):
     if field.annotation not in (int, float):
         return values
     size = float(values[key]) / factor if key == "time_step" else float(values[key]) * factor
-    return values | {key: query.spell(round(size) if field.annotation is int else size)}
+    return values | {key: query.as_text(round(size) if field.annotation is int else size)}
 
 
 def largest(lesson, key=None, values=None):

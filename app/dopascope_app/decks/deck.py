@@ -174,6 +174,6 @@ def _typed(value: str) -> object:
     """A number without quotes, where it reads back the same."""
     for kind in (int, float):
         with suppress(ValueError):
-            if query.spell(number := kind(value)) == value and abs(number) < 2**53:
+            if query.as_text(number := kind(value)) == value and abs(number) < 2**53:
                 return number
     return value

@@ -4,7 +4,6 @@ import base64
 import re
 from dataclasses import replace
 from html import escape
-from importlib.resources import files
 from typing import Any
 from urllib.parse import quote
 
@@ -13,8 +12,9 @@ import orjson
 from dopascope_app import live, prose, query, words
 from dopascope_app.decks.deck import Deck
 from dopascope_app.decks.slide import WORDS, Slide
+from dopascope_app.exports import embedded_json
 from dopascope_app.figures import palette
-from dopascope_app.release import ASSETS
+from dopascope_app.release import ASSETS, style_sheet, whole_plotly
 
 # Each form's script, and the words that its file holds.
 FORMS = {
@@ -49,15 +49,14 @@ def page(deck: Deck, form: str) -> str:
     saved = {
         "title": deck.title,
         "answers": "answer" in shown,
-        "look": {"template": palette.TEMPLATE, "dark": palette.DARK},
+        "look": palette.LOOK,
         "slides": [_slide(each, shown, solid=form == "offline") for each in deck.slides],
     }
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
     return _PAGE.format(
         title=escape(deck.title),
-        style="\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("css/*.css"))),
-        deck=orjson.dumps(saved).decode().replace("<", "\\u003c"),
-        plotly=plotly.replace("</script", "<\\/script"),
+        style=style_sheet().decode(),
+        deck=embedded_json(saved).decode(),
+        plotly=whole_plotly().decode().replace("</script", "<\\/script"),
         modules=_import_map(),
         script=script,
     )

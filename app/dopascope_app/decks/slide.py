@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from dopascope.parameters import ParameterError, ParameterSet, label, not_one_of
 from dopascope_app import lessons, links, prose, query, words
 from dopascope_app.exercises import Exercise
-from dopascope_app.lesson import AnyLesson, View, Window
+from dopascope_app.lesson import AnyLesson, View
 from dopascope_app.prose import Prose
 
 T = TypeVar("T")
@@ -84,9 +84,7 @@ class Slide:
         """The controls in view unless the slide chooses, its experiment's first."""
         preset = lesson.preset(self.values.get("preset", ""))
         keys = [preset.control] if preset and preset.control else []
-        for each in lesson.controls:
-            keys += (each.start, each.end) if isinstance(each, Window) else (each,)
-        return list(dict.fromkeys(keys))
+        return list(dict.fromkeys([*keys, *lesson.control_keys]))
 
     def choices(self) -> dict[str, object]:
         """What its author can pick from, the words that it has if left without, and its doubts."""
@@ -173,15 +171,15 @@ def _values(
     for name, keys in (("controls", entry.controls), ("free", entry.free)):
         mistakes += [not_one_of(name, settings, key) for key in keys or () if key not in settings]
     ignored = _NOT_KEPT if version > 1 else (*_NOT_KEPT, "preset")
-    given = {k: v for k, v in query.spell_all(entry.values).items() if k not in ignored}
+    given = {k: v for k, v in query.as_texts(entry.values).items() if k not in ignored}
     given = _without_mistakes(given, lambda kept: query.read(lesson, kept), mistakes, lesson)
     preset = lesson.preset(given.get("preset", ""))
     if preset and links.KEY not in given:
         given = query.preset_values(lesson, preset) | given
     focus = entry.panel if lesson.panel(entry.panel) else given.get("focus")
     request = query.read(lesson, given | {"focus": focus or (preset.panel if preset else "")})
-    defaults = query.spell_all(lesson.view())
-    return {key: value for key, value in request.spelled().items() if value != defaults.get(key)}
+    defaults = query.as_texts(lesson.view())
+    return {key: value for key, value in request.values().items() if value != defaults.get(key)}
 
 
 def _without_mistakes(
@@ -201,7 +199,7 @@ def _without_mistakes(
         except ParameterError as error:
             mistakes.append(error)
             named = (key for key in kept if key[:60] == error.key)
-            del kept[query.culprit(lesson, error, query.spell_all(kept)) if lesson else next(named)]
+            del kept[query.culprit(lesson, error, query.as_texts(kept)) if lesson else next(named)]
         else:
             return kept
 

@@ -1,6 +1,7 @@
 """Axis ranges, and the time at which δ is drawn."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,16 @@ def delta_time(time: Floats, time_step: float) -> Floats:
     return time + time_step
 
 
-def round_up(size: float) -> float:
-    """The next round number. Round ranges hold still while a slider moves a little."""
+def round_up(size: float, leading: Sequence[float] = _ROUND) -> float:
+    """The next power of ten times one of `leading`. Such ranges hold still as a slider moves.
+
+    >>> round_up(27), round_up(27, (1, 2, 5, 10))
+    (30.0, 50.0)
+    """
     if size < 1e-300:
         return 0.0
     unit = 10.0 ** math.floor(math.log10(size))
-    return next(step * unit for step in _ROUND if step * unit >= size * (1 - 1e-9))
+    return next(step * unit for step in leading if step * unit >= size * (1 - 1e-9))
 
 
 def extent(*arrays: ArrayLike) -> Span:

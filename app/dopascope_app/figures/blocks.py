@@ -80,3 +80,12 @@ def sentence(result: str, notes: Sequence[str]) -> str:
     """A caption: the result, and in brackets how to read the figure."""
     aside = "; ".join(filter(None, notes))
     return f"{result} ({aside})." if aside else f"{result}."
+
+
+def cut_short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def in_a_sentence(phrase: str) -> str:
+    """Without its first capital."""
+    return phrase[:1].lower() + phrase[1:]

@@ -9,6 +9,7 @@ from dopascope.arrays import Floats
 from dopascope.design import Phase, Schedule
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import axis, hidden
+from dopascope_app.figures.blocks import cut_short
 from dopascope_app.figures.grid import Cell, Figure, plain
 
 # Each phase shows a mark for at most this many of its first trials.
@@ -17,14 +18,14 @@ _MOST_LETTERS = 20
 _MARK_COLOURS = (palette.AXIS, palette.REWARD, palette.DELTA, palette.CHANGE)
 
 
-def spelled(part: object) -> str:
+def design_label(part: object) -> str:
     """A phase or a trial type as a figure shows it, with true minus signs."""
     return plain(str(part).replace("-", "−"))
 
 
 def short_name(name: str) -> str:
     """A group's name, cut to fit a figure."""
-    return plain(name if len(name) <= _MOST_LETTERS else f"{name[: _MOST_LETTERS - 1]}…")
+    return plain(cut_short(name, _MOST_LETTERS))
 
 
 def name_margin(names: Sequence[str]) -> int:
@@ -89,7 +90,7 @@ def _boxes(cell: Cell, schedules: Sequence[Schedule], edges: Floats) -> None:
         "y": [row - 0.12 for row in rows],
         "width": 0.6,
         "marker": {"color": [*map(_tint, phases)], "line": {"width": 0}},
-        "text": [*map(spelled, phases)],
+        "text": [*map(design_label, phases)],
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,

@@ -45,18 +45,18 @@ def _filled(part: dict[str, Any], frame: int) -> Any:
             values = at_frame(part["values"], frame)
             return re.sub(
                 r"\{(\d+)(:\+)?\}",
-                lambda place: spelled(values[int(place[1])], signed=bool(place[2])),
+                lambda place: format_number(values[int(place[1])], signed=bool(place[2])),
                 part["template"],
             )
         case _:
             return part["first"] + frame
 
 
-def spelled(value: float | str, signed: bool = False) -> str:
+def format_number(value: float | str, signed: bool = False) -> str:
     """Three decimals, or two digits for a number that would otherwise read as zero.
 
-    >>> spelled(0.0625), spelled(-0.00123), spelled(2.0, signed=True), spelled(3e-7)
-    ('0.063', '−0.0012', '+2', '3.0e−7')
+    >>> [*map(format_number, (0.0625, -0.00123, 3e-7)), format_number(2.0, signed=True)]
+    ['0.063', '−0.0012', '3.0e−7', '+2']
     """
     if isinstance(value, str):
         return value

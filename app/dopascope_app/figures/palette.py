@@ -124,3 +124,7 @@ TEMPLATE: dict[str, Any] = {
         "annotationdefaults": {"showarrow": False},
     }
 }
+
+
+# What the scripts need to style a figure.
+LOOK = {"template": TEMPLATE, "dark": DARK}

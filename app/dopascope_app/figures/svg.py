@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from dopascope.arrays import Floats
 from dopascope_app.figures import palette
 from dopascope_app.figures.arrangement import domains
+from dopascope_app.figures.axes import round_up
 from dopascope_app.figures.blocks import number
 from dopascope_app.figures.grid import Figure
 
@@ -39,8 +40,7 @@ class _Scale:
     def ticks(self) -> list[tuple[float, str]]:
         low, high = sorted(self.axis["range"])
         least = (high - low) / max(abs(self.end - self.start) / 55, 3)
-        unit = 10 ** math.floor(math.log10(least))
-        step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= least)
+        step = round_up(least, (1, 2, 5, 10))
         round_values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
         values = self.axis.get("tickvals", round_values)
         texts = self.axis.get("ticktext") or [number(value, 6) for value in values]

@@ -24,7 +24,7 @@ def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
         "slug": lesson.slug,
         "title": lesson.title,
         "parameters": list(lesson.parameters.model_fields),
-        "defaults": query.read(lesson, {}).spelled(),
+        "defaults": query.read(lesson, {}).values(),
         "understood": links.understood(lesson),
         "fields": {key: _field(field) for key, field in lesson.fields.items()},
         "panels": [_panel(panel) for panel in lesson.panels],
@@ -33,7 +33,7 @@ def describe(lesson: AnyLesson, course: Course) -> dict[str, Any]:
         "presets": [_preset(lesson, preset) for preset in lesson.presets],
         "before": _slide(course[order[place - 1]], -1) if place else None,
         "after": _slide(course[order[place + 1]], 0) if place + 1 < len(order) else None,
-        "look": {"template": palette.TEMPLATE, "dark": palette.DARK},
+        "look": palette.LOOK,
         "viewModules": [name.rpartition("/")[2] for name in files.modules("view")],
     }
 
@@ -44,8 +44,8 @@ def opening_state(lesson: AnyLesson, values: dict[str, str]) -> dict[str, Any]:
     preset = lesson.preset(values["preset"]) if "preset" in values else lesson.presets[0]
     if preset and not values.keys() & lesson.parameters.model_fields.keys():
         values = query.preset_values(lesson, preset) | values
-    request = query.read_gently(lesson, values, drop=True)
-    return {"values": request.spelled(), "notices": request.notices}
+    request = query.read_with_repairs(lesson, values, drop=True)
+    return {"values": request.values(), "notices": request.notices}
 
 
 def _panel(panel: Panel[Any, Any]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from dopascope_app import lessons
 from dopascope_app.course import Course
-from dopascope_app.lesson import AnyLesson, Panel, View, Window
+from dopascope_app.lesson import AnyLesson, Panel, View
 from dopascope_app.pages import dialogs
 from dopascope_app.pages.controls import chooser, control, editor
 from dopascope_app.pages.widgets import attributes, button, icon_button
@@ -85,8 +85,7 @@ def _experiment(lesson: AnyLesson) -> Component:
 
 def _controls(lesson: AnyLesson) -> Component:
     placed = {*View.model_fields, *(key for panel in lesson.panels for key in panel.options)}
-    for item in lesson.controls:
-        placed |= {item.start, item.end} if isinstance(item, Window) else {item}
+    placed.update(lesson.control_keys)
     if lesson.editor:
         placed.add(lesson.editor.name)
     folded = [control(lesson, key) for key in lesson.fields if key not in placed]

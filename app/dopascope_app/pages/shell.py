@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import quote
 
 import dash_mantine_components as dmc
-import orjson
 from dash import ALL, ClientsideFunction, Dash, Input, Output
 from dash.development.base_component import Component
 from flask import Flask, Response, abort, redirect
@@ -15,6 +14,7 @@ from werkzeug import Response as WerkzeugResponse
 
 from dopascope_app import lessons, query
 from dopascope_app.course import Course
+from dopascope_app.exports import embedded_json
 from dopascope_app.figures import palette
 from dopascope_app.lesson import AnyLesson
 from dopascope_app.pages import boot, layout
@@ -79,7 +79,7 @@ def install(
         if path not in course:
             return _wrong_address(course, path, prefix)
         opening = boot.opening_state(course[path], query_values())
-        return send(compress([heads[path], _OPENING % _embed(opening)]), "text/html")
+        return send(compress([heads[path], _OPENING % embedded_json(opening)]), "text/html")
 
     # Dash answers every address with its own index, and has routes that these pages never use.
     for endpoint in server.view_functions:
@@ -112,7 +112,7 @@ def _head(
         modules="\n".join(f'<link rel="modulepreload" href="{static}{name}">' for name in modules),
         page=page.html,
         config=config,
-        lesson=_embed(described).decode(),
+        lesson=embedded_json(described).decode(),
     ).encode()
 
 
@@ -160,8 +160,3 @@ def _dash_scripts(dash: _Dash) -> bytes:
     ]
     joined = b"\n;".join([*bodies, dash.renderer.encode()])
     return re.sub(rb"//# sourceMappingURL=\S+", b"", joined)
-
-
-def _embed(value: object) -> bytes:
-    """JSON that cannot close its script element."""
-    return orjson.dumps(value).replace(b"<", b"\\u003c")

@@ -95,7 +95,7 @@ def blueprint(
         lesson, values = find_lesson(course, slug), query_values()
         params = query.read_parameters(lesson, values)
         # As elsewhere in the API, a view key that is wrong is no error.
-        view = query.read_gently(lesson, values, drop=True).view
+        view = query.read_with_repairs(lesson, values, drop=True).view
         return Response(exports.python_code(slug, params, view), mimetype="text/plain")
 
     index = compress([exports.to_json([_describe(lesson) for lesson in course.values()])])

@@ -2,11 +2,10 @@
 
 import gzip
 from functools import cache
-from importlib.resources import files
 
 from flask import Blueprint, Response, abort
 
-from dopascope_app.release import ASSETS
+from dopascope_app.release import ASSETS, style_sheet, whole_plotly
 from dopascope_app.routes.responses import FOREVER, send
 
 _FLAT_PLOTLY = "fetched/plotly-cartesian.min.js"
@@ -29,8 +28,8 @@ def plotly_bundles() -> dict[str, str]:
 def _contents() -> dict[str, bytes]:
     fetched = {*plotly_bundles().values()} - {"plotly.js"}
     return {
-        "plotly.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
-        "style.css": b"\n".join(path.read_bytes() for path in sorted(ASSETS.glob("css/*.css"))),
+        "plotly.js": whole_plotly(),
+        "style.css": style_sheet(),
         **{name: (ASSETS / name).read_bytes() for name in (*modules(), *fetched)},
     }
 

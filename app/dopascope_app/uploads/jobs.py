@@ -56,7 +56,7 @@ def read(upload: Upload, model: Model, report: Report) -> Message:
         limits.check_labels(subject)
     return {
         "understood": recording.understood,
-        "time_step": query.spell(_step_that_fits(subjects, model)),
+        "time_step": query.as_text(_step_that_fits(subjects, model)),
         "subjects": [
             {"name": each.subjects[0], "pack": pack(each), "ticket": ticket}
             for each, ticket in zip(subjects, held.tickets(len(subjects)), strict=True)
@@ -127,7 +127,7 @@ def _row(
         values |= params.model_dump(include=set(EXAMPLE_KEYS)) | {"mouse": number + 1}
     return {
         "subject": number,
-        "values": query.spell_all(values),
+        "values": query.as_texts(values),
         "current": synthetic and number + 1 == params.mouse,
     }
 

@@ -1,6 +1,5 @@
 """One subject in a compact form, which the browser sends back with each live request."""
 
-import math
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +9,7 @@ from dopascope.parameters import ParameterError
 from dopascope.recordings import Recording
 from dopascope.recordings.recording import Kind
 from dopascope.recordings.subject import binned
+from dopascope_app.figures.axes import round_up
 from dopascope_app.lessons.recordings.limits import MOST_TRIALS
 
 _MOST_SAMPLES = 400
@@ -40,7 +40,8 @@ class _Pack(BaseModel):
 def pack(subject: Recording) -> str:
     """A finely sampled signal is binned for drawing. Fits and exports read the file itself."""
     if subject.time.size > _MOST_SAMPLES:
-        subject = binned(subject, _round_width(float(np.ptp(subject.time)) / (_MOST_SAMPLES - 2)))
+        least = float(np.ptp(subject.time)) / (_MOST_SAMPLES - 2)
+        subject = binned(subject, round_up(least, (1, 2.5, 5, 10)))  # These divide usual steps.
     return _Pack(
         subject=subject.subjects[0][:_LONGEST_LABEL],
         kind=subject.kind,
@@ -63,9 +64,3 @@ def unpack(body: bytes) -> Recording:
             return Recording.of(time, signal.reshape(len(labels["trial"]), len(time)), **labels)
     except ValueError:
         raise ParameterError("file", "arrived damaged; open it again") from None
-
-
-def _round_width(least: float) -> float:
-    """A width that divides the usual time steps."""
-    unit = 10.0 ** math.floor(math.log10(least))
-    return next(unit * size for size in (1, 2.5, 5, 10) if unit * size >= least)

@@ -9,6 +9,7 @@ from dopascope.arrays import Floats
 from dopascope.files import Reading
 from dopascope.recordings import Recording
 from dopascope_app.figures import palette
+from dopascope_app.figures.blocks import cut_short
 from dopascope_app.figures.grid import plain
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _cell(label: str) -> str:
     try:
         return label if len(label) < 10 else f"{float(label):.7g}"
     except ValueError:
-        return label if len(label) <= _CELL else f"{label[: _CELL - 1]}…"
+        return cut_short(label, _CELL)
 
 
 def _session(reading: Reading) -> dict[str, Any]:

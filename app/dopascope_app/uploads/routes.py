@@ -78,7 +78,7 @@ def blueprint(background: Background) -> Blueprint:
     def recipe() -> Response:
         request.max_content_length = _MOST_RECIPE_BYTES
         saved = Recipe.from_toml(request.get_data(as_text=True))
-        return jsonify(query.spell_all(saved.model_dump(exclude_defaults=True)))
+        return jsonify(query.as_texts(saved.model_dump(exclude_defaults=True)))
 
     @routes.post("/live")
     def figures() -> Response:

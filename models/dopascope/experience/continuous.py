@@ -161,7 +161,7 @@ class Clock:
         """How long each of a phase's trials lasts, and their events."""
         group, lengths, parts = schedule.group, np.zeros(len(trials)), []
         reward, types = len(group.cues), schedule.order[animal, trials]
-        for trial in dict.fromkeys(block.trial for block in group.phases[phase].blocks):
+        for trial in group.phases[phase].types:
             places = np.flatnonzero(types == schedule.types.index(trial))
             own, cues = trials[places], len(trial.cues)
             moments = self.moments(trial, group, phase)
@@ -255,34 +255,3 @@ def end_to_end(isolated: Experience, period: float) -> Experience:
         length=period * len(met),
         phase=isolated.phase,
     )
-
-
-def require_continuous(experience: Experience, theory: str) -> None:
-    if experience.isolated:
-        raise ValueError(
-            f"experience: {theory} needs the time between trials, which isolated trials lack; "
-            "build it with Experience.of, or use the rivals lesson"
-        )
-
-
-def opening_cues(experience: Experience) -> Ints:
-    """The events of the cues that each trial starts with."""
-    cues = np.flatnonzero(experience.is_cue & (experience.trial != NO_TRIAL))
-    onset = np.full(len(experience.learns), np.inf)
-    np.minimum.at(onset, experience.trial[cues], experience.time[cues])
-    opening: Ints = cues[experience.time[cues] == onset[experience.trial[cues]]]
-    return opening
-
-
-def training_phase(experience: Experience) -> tuple[Ints, Bools]:
-    """For each event: the latest phase with any training, and whether the event teaches.
-
-    A background reward is in the phase of the next trial, and teaches if the last one did.
-    """
-    inside = experience.trial != NO_TRIAL
-    trials, met = experience.trial[inside], inside.cumsum()
-    learns = np.append(True, experience.learns[trials])[met]
-    if experience.phase is None or not trials.size:
-        return np.zeros(len(inside), dtype=np.int64), learns
-    phase = experience.phase[trials[(met - inside).clip(max=len(trials) - 1)]]
-    return np.maximum.accumulate(phase * learns), learns

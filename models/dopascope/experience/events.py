@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from dopascope.arrays import Bools, Floats, Ints
+from dopascope.arrays import Bools, Floats, Ints, count_through
 
 REWARD = "reward"
 OMISSION = "omission"
@@ -179,16 +179,6 @@ def step_at(time: Floats | float, time_step: float) -> Ints:
     """The margin keeps a time that is on a step, such as 0.3 s, out of the step before."""
     steps: Ints = np.floor(time / time_step + 5e-7).astype(np.int64)
     return steps
-
-
-def count_through(lengths: Ints) -> tuple[Ints, Ints]:
-    """For runs of these lengths laid end to end: each place's run, and its rank within it.
-
-    >>> [part.tolist() for part in count_through(np.array([2, 0, 3]))]
-    [[0, 0, 2, 2, 2], [0, 1, 0, 1, 2]]
-    """
-    run = np.repeat(np.arange(len(lengths)), lengths)
-    return run, np.arange(len(run)) - (lengths.cumsum() - lengths)[run]
 
 
 def _read_event(number: int, row: Sequence[float | str]) -> Event:

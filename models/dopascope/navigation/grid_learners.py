@@ -6,23 +6,23 @@ from numpy.random import Generator
 from dopascope import choice
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.compiled import compilable, compiled
-from dopascope.navigation.protocol import Parameters
-from dopascope.navigation.trials import Learning, Life, actor_critic_maps, learn
+from dopascope.navigation.parameters import Parameters
+from dopascope.navigation.trials import AnimalRecord, Learning, actor_critic_maps, learn
 
 # The outputs of A_rp's two units that make each move, as [unit, action].
 _OUTPUTS = np.array([[0, 1, 0, 1], [0, 0, 1, 1]])
 
 # Each move's successor, each state's x and y, the start, each trial's goal, and the step limit.
-_Course = tuple[Ints, Floats, int, Ints, int]
+_Task = tuple[Ints, Floats, int, Ints, int]
 
 
 def actor_critic(params: Parameters) -> Learning:
     """Only the goal pays, and δ judges every step."""
-    course, beta = _course(params), params.inverse_temperature
+    task, beta = _task(params), params.inverse_temperature
     return learn(
         params,
         lambda rng, logs: _actor_critic(
-            rng, logs, course, params.learning_rate, beta, params.discount
+            rng, logs, task, params.learning_rate, beta, params.discount
         ),
         lambda weights: actor_critic_maps(_on_squares(weights, params), beta),
     )
@@ -34,16 +34,16 @@ def reward_penalty(params: Parameters, *, smell: bool) -> Learning:
     pays = np.array(
         [grid.smells_stronger(through_walls) if smell else grid.arrives for grid in params.grids()]
     )
-    course, rates = _course(params), (params.reward_rate, params.penalty_ratio)
+    task, rates = _task(params), (params.reward_rate, params.penalty_ratio)
 
     def maps(weights: Floats) -> tuple[Floats, None]:
         firing = _sigmoid(_on_squares(weights, params))[..., None]
         return np.where(_OUTPUTS[:, None, None, None], firing, 1 - firing).prod(axis=0), None
 
-    return learn(params, lambda rng, logs: _reward_penalty(rng, logs, course, pays, *rates), maps)
+    return learn(params, lambda rng, logs: _reward_penalty(rng, logs, task, pays, *rates), maps)
 
 
-def _course(params: Parameters) -> _Course:
+def _task(params: Parameters) -> _Task:
     grids = params.grids()
     grid = grids[0]
     goals = [grid.state(grids[params.phase(done)].goal) for done in range(params.trials)]
@@ -64,9 +64,9 @@ def _sigmoid(drive: Floats) -> Floats:
 
 @compiled
 def _actor_critic(
-    rng: Generator, logs: bool, course: _Course, rate: float, beta: float, discount: float
-) -> Life:
-    successor, position, start, goals, step_limit = course
+    rng: Generator, logs: bool, task: _Task, rate: float, beta: float, discount: float
+) -> AnimalRecord:
+    successor, position, start, goals, step_limit = task
     steps, reached, log = np.zeros(len(goals), np.int64), np.zeros(len(goals), np.bool_), []
     # A state's weights are v, then each m.
     weights = np.zeros((len(successor), 5))
@@ -95,13 +95,13 @@ def _actor_critic(
 
 @compiled
 def _reward_penalty(
-    rng: Generator, logs: bool, course: _Course, pays: Bools, rate: float, penalty_ratio: float
-) -> Life:
+    rng: Generator, logs: bool, task: _Task, pays: Bools, rate: float, penalty_ratio: float
+) -> AnimalRecord:
     """Two units each fire (y = 1) with p = sigmoid(w·x). `pays` is [phase, state, action].
 
     Δw = ρ [r (y − p) + κ (1 − r)(1 − y − p)] x
     """
-    successor, position, start, goals, step_limit = course
+    successor, position, start, goals, step_limit = task
     steps, reached, log = np.zeros(len(goals), np.int64), np.zeros(len(goals), np.bool_), []
     weights = np.zeros((len(successor), 2))
     history = []

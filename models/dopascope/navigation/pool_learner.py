@@ -9,14 +9,14 @@ from dopascope import choice
 from dopascope.arrays import Floats
 from dopascope.compiled import compiled
 from dopascope.navigation import pool
-from dopascope.navigation.protocol import Parameters
-from dopascope.navigation.trials import Learning, Life, actor_critic_maps, learn
+from dopascope.navigation.parameters import Parameters
+from dopascope.navigation.trials import AnimalRecord, Learning, actor_critic_maps, learn
 
 # Where the example's maps are sampled, along both x and y.
 MAP_AXIS = np.linspace(-pool.RADIUS, pool.RADIUS, 21).round(12)
 
 # Each trial's release point and platform, the step limit, and the time step.
-_Course = tuple[pool.Points, pool.Points, int, float]
+_Task = tuple[pool.Points, pool.Points, int, float]
 
 
 def actor_critic(params: Parameters) -> Learning:
@@ -24,7 +24,7 @@ def actor_critic(params: Parameters) -> Learning:
         np.array([place(completed) for completed in range(params.trials)])
         for place in (params.release_point, params.platform)
     )
-    course = releases, platforms, params.longest_trial, params.time_step
+    task = releases, platforms, params.longest_trial, params.time_step
     width, beta = params.field_width, params.inverse_temperature
     # Σ x_i² peaks at the centre. Divided by it, ε is the share learned on the spot, as in a table.
     rate = params.learning_rate / float((_fields(np.zeros(1, complex), width) ** 2).sum())
@@ -36,7 +36,7 @@ def actor_critic(params: Parameters) -> Learning:
 
     return learn(
         params,
-        lambda rng, logs: _actor_critic(rng, logs, course, width, rate, beta, params.step_discount),
+        lambda rng, logs: _actor_critic(rng, logs, task, width, rate, beta, params.step_discount),
         maps,
     )
 
@@ -61,13 +61,13 @@ def _fields(positions: pool.Points, width: float) -> Floats:
 def _actor_critic(
     rng: Generator,
     logs: bool,
-    course: _Course,
+    task: _Task,
     width: float,
     rate: float,
     beta: float,
     discount: float,
-) -> Life:
-    releases, platforms, step_limit, time_step = course
+) -> AnimalRecord:
+    releases, platforms, step_limit, time_step = task
     steps, reached, log = np.zeros(len(releases), np.int64), np.zeros(len(releases), np.bool_), []
     # The critic's weights, then the actor's for each direction.
     weights = np.zeros((9, pool.PLACE_CELLS))

@@ -8,7 +8,7 @@ import numpy as np
 from dopascope import population
 from dopascope.arrays import Floats
 from dopascope.navigation import grid, grid_learners, pool, pool_learner
-from dopascope.navigation.protocol import Parameters
+from dopascope.navigation.parameters import Parameters
 from dopascope.navigation.trials import Learning
 from dopascope.runs import LessonRun
 

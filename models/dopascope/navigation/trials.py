@@ -10,11 +10,11 @@ import numpy as np
 
 from dopascope import choice
 from dopascope.arrays import Bools, Floats, Ints
-from dopascope.navigation.protocol import Parameters
+from dopascope.navigation.parameters import Parameters
 
 # By trial: the steps taken, whether they ended at the goal, and the weights as it ended.
 # Then a row for each step: its x and y, what it taught, and for a critic v(s) and v(s').
-Life = tuple[Ints, Bools, list[Floats], Floats]
+AnimalRecord = tuple[Ints, Bools, list[Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,31 +42,31 @@ class Learning:
     example: Example
 
 
-def luck(seed: int, animal: int) -> np.random.Generator:
+def generator_of(seed: int, animal: int) -> np.random.Generator:
     """Each animal has its own stream, so adding animals leaves the first ones as they were."""
     return np.random.default_rng([seed, animal])
 
 
 @lru_cache(256)
-def _start_of_luck(seed: int, animal: int) -> Mapping[str, Any]:
-    return luck(seed, animal).bit_generator.state
+def _first_state(seed: int, animal: int) -> Mapping[str, Any]:
+    return generator_of(seed, animal).bit_generator.state
 
 
 def learn(
     params: Parameters,
-    live: Callable[[np.random.Generator, bool], Life],
+    run_animal: Callable[[np.random.Generator, bool], AnimalRecord],
     maps: Callable[[Floats], tuple[Floats, Floats | None]],
 ) -> Learning:
-    """Let each animal `live`, and the first keep logs. `maps` makes its policy and value."""
+    """Run each animal, and let the first keep logs. `maps` makes its policy and value."""
     # Numba takes longer to meet a new generator than to run an animal, so one is reset.
     rng = np.random.default_rng(0)
 
-    def life(animal: int) -> Life:
-        rng.bit_generator.state = _start_of_luck(params.seed, animal)
-        return live(rng, animal == 0)
+    def record_of(animal: int) -> AnimalRecord:
+        rng.bit_generator.state = _first_state(params.seed, animal)
+        return run_animal(rng, animal == 0)
 
-    *first, weights, log = life(0)
-    others = (life(animal)[:2] for animal in range(1, params.runs))
+    *first, weights, log = record_of(0)
+    others = (record_of(animal)[:2] for animal in range(1, params.runs))
     steps, reached = map(np.array, zip(first, *others, strict=True))
 
     def by_trial(columns: Floats) -> list[Floats]:

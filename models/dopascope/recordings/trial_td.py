@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg import solve
 
 from dopascope import td_learning
-from dopascope.arrays import Floats, discounted_sum
+from dopascope.arrays import Floats, discounted_sum, fading_sum
 from dopascope.experience import Experience
 from dopascope.representations import Representation
 from dopascope.td_learning import Episodes
@@ -70,7 +70,7 @@ class TrialTD(Theory):
         pull, taught = np.zeros((size, size)), np.zeros(size)
         for kind in np.flatnonzero(counts).tolist():
             by_weight = features.matrix(kind).T
-            traces = td_learning.traces(by_weight, discount * self.trace_decay)
+            traces = fading_sum(by_weight, discount * self.trace_decay)
             taught += counts[kind] * traces @ episodes.reward[kind]
             pull -= counts[kind] * traces @ td_learning.value_change(by_weight, discount).T
         if not pull.any():

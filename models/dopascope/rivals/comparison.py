@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dopascope.rivals.experiment import Experiment
 from dopascope.rivals.findings import FINDINGS, Finding, Verdict
 from dopascope.rivals.learning import learn
-from dopascope.rivals.protocol import Parameters
+from dopascope.rivals.parameters import Parameters
 from dopascope.theories import Theory
 
 ANIMALS = 5

@@ -49,7 +49,7 @@ class Condition:
 def conditions(schedule: Schedule, group: int, clock: Clock) -> list[Condition]:
     found = []
     for index, phase in enumerate(schedule.group.phases):
-        for trial in dict.fromkeys(block.trial for block in phase.blocks):
+        for trial in phase.types:
             moments = clock.moments(trial, schedule.group, index)
             found.append(Condition(schedule, group, index, trial, moments))
         if phase.background and phase.blocks:

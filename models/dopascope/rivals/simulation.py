@@ -16,7 +16,7 @@ from dopascope.rivals.experiment import Experiment, Group
 from dopascope.rivals.extent import extents_of
 from dopascope.rivals.findings import Finding, Relation, Verdict
 from dopascope.rivals.learning import Learning, learn
-from dopascope.rivals.protocol import Parameters
+from dopascope.rivals.parameters import Parameters
 from dopascope.rivals.responses import Condition, Difference, Response, Tally
 from dopascope.rivals.traces import Trace
 from dopascope.runs import LessonRun

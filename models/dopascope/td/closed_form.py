@@ -16,7 +16,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from dopascope.arrays import Floats, discounted_sum
 from dopascope.compiled import compiled
-from dopascope.td.protocol import Parameters
+from dopascope.td.parameters import Parameters
 from dopascope.td.tables import Tables
 
 # Far below rounding error, and far above the subnormal numbers that slow a processor down.

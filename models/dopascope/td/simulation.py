@@ -1,4 +1,4 @@
-"""Run the protocol through TD learning, on a delay line."""
+"""Run the trials through TD learning, on a delay line."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,7 +12,7 @@ from dopascope.parameters import ParameterError
 from dopascope.representations import Representation
 from dopascope.runs import LessonRun
 from dopascope.td import closed_form
-from dopascope.td.protocol import Parameters
+from dopascope.td.parameters import Parameters
 from dopascope.td.steps import Steps, unroll, weights_of
 from dopascope.td.tables import Tables
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import toeplitz
 
-from dopascope.arrays import Floats, discounted_sum
-from dopascope.td.protocol import Parameters
+from dopascope.arrays import Floats, discounted_sum, fading_sum
+from dopascope.td.parameters import Parameters
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def unroll(params: Parameters, rewarded: bool, active_value: Floats, delta: Floa
     whole_trial[0, active] = active_value
     lags = max(active.stop - params.cue_step, 1)
     features = toeplitz(params.stimulus()[active], np.zeros(lags))
-    trace = discounted_sum(features.T[:, ::-1], params.discount * params.trace_decay)[:, ::-1].T
+    trace = fading_sum(features.T, params.discount * params.trace_decay).T
     change = params.learning_rate * delta[:, None] * trace
     first_weights = weights_of(params, whole_trial)[:, :lags]
     reward = params.reward()[active] * rewarded

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dopascope.arrays import Floats
-from dopascope.td.protocol import Parameters
+from dopascope.td.parameters import Parameters
 
 
 @dataclass(frozen=True, eq=False)

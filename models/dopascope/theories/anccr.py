@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from dopascope import common
 from dopascope.arrays import RUNAWAY, Floats
 from dopascope.experience import Experience
-from dopascope.experience.continuous import opening_cues, require_continuous, training_phase
+from dopascope.experience.queries import opening_cues, require_continuous, training_phase
 from dopascope.parameters import MAY_BE_BLANK, ParameterError, parameter
 from dopascope.theories.causal_inference import Events, Settings, infer
 from dopascope.theories.theory import Quantity, Search, Signals, Size, Theory

@@ -13,7 +13,7 @@ from dopascope import common
 from dopascope.arrays import Bools, Floats, Ints
 from dopascope.compiled import compiled
 from dopascope.experience import NO_TRIAL, Experience
-from dopascope.experience.continuous import training_phase
+from dopascope.experience.queries import training_phase
 from dopascope.features import Features, Lines
 from dopascope.theories import continuous_td
 from dopascope.theories.continuous_td import ERROR, Code, Horizon, Rate, Stimuli, distinct_sorted

@@ -11,7 +11,7 @@ import numpy as np
 from dopascope import common, td_learning
 from dopascope.arrays import Floats, Ints
 from dopascope.experience import Experience
-from dopascope.experience.continuous import opening_cues, require_continuous
+from dopascope.experience.queries import opening_cues, require_continuous
 from dopascope.features import Features
 from dopascope.parameters import parameter
 from dopascope.theories.theory import Quantity, Search, Signals, Size, Theory

@@ -12,7 +12,7 @@ from dopascope.experience import Timing
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import delta_time, extent
 from dopascope_app.figures.blocks import sentence
-from dopascope_app.figures.design import spelled
+from dopascope_app.figures.design import design_label
 from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.landscape import Event, Landscape
 from dopascope_app.figures.playback import by_frame, latest_of, text
@@ -82,7 +82,7 @@ def _name_mixed_types(cell: Cell, group: GroupResult) -> None:
     """Where two trial types alternate, name each one's dots at their largest error."""
     schedule, bounds = group.schedule, group.schedule.phase_bounds
     for start, end, phase in zip(bounds, bounds[1:], schedule.group.phases, strict=False):
-        types = list(dict.fromkeys(trial for _, trial in phase.blocks if not trial.probe))
+        types = [trial for trial in phase.types if not trial.probe]
         if len(types) != 2 or end - start < group.trials / 3 or end > group.trials:
             continue
         errors, order = group.delta.example[start:end], schedule.order[0, start:end]
@@ -91,7 +91,7 @@ def _name_mixed_types(cell: Cell, group: GroupResult) -> None:
         if abs(errors[peaks[0]] - errors[peaks[1]]) > 0.3 * np.abs(errors).max():
             for trial, at in zip(types, peaks, strict=True):
                 side: dict[str, Any] = {"yanchor": "top"} if errors[at] <= 0 else {"xshift": 4}
-                cell.label(start + at + 1, errors[at], spelled(trial), xanchor="left", **side)
+                cell.label(start + at + 1, errors[at], design_label(trial), xanchor="left", **side)
 
 
 def draw_in_time(run: Run, view: ConditioningView) -> Drawing:

@@ -5,6 +5,7 @@ from functools import partial
 from dopascope.conditioning import Parameters, Run
 from dopascope.conditioning.paradigm import Paradigm
 from dopascope.conditioning.paradigms import FURTHER, PARADIGMS
+from dopascope_app.figures.blocks import in_a_sentence
 from dopascope_app.lesson import Preset
 from dopascope_app.lessons.conditioning.view import rounded
 
@@ -101,18 +102,16 @@ _FREE = Parameters.model_fields.keys() - {
 def _answer(paradigm: Paradigm, run: Run) -> str:
     if not all(map(paradigm.is_tested_in, run.results.values())):
         return f"{paradigm.finding} This run no longer has the groups and probes that test it."
-    parts = [f"In animals, {paradigm.finding[0].lower()}{paradigm.finding[1:]}"]
+    parts = [f"In animals, {in_a_sentence(paradigm.finding)}"]
     for groups in run.results.values():
         shown, responses, _ = paradigm.judge(groups, run.params.reward_amount)
-        told = ", ".join(
-            f"{_in_a_sentence(name)} {rounded(r, run)}" for name, r in responses.items()
-        )
+        told = ", ".join(f"{_group_name(name)} {rounded(r, run)}" for name, r in responses.items())
         told = f"{paradigm.cue}: {told}" if paradigm.cue else told
         parts.append(f"{groups[0].theory.title} {'agrees' if shown else 'misses it'} ({told}).")
     return " ".join(parts)
 
 
-def _in_a_sentence(name: str) -> str:
+def _group_name(name: str) -> str:
     return name if name.isupper() else name.lower()
 
 

@@ -13,9 +13,9 @@ from dopascope.design.notation import MAX_GROUPS
 from dopascope.parameters import parameter
 from dopascope_app.figures import blocks, palette
 from dopascope_app.figures.axes import Span, axis
-from dopascope_app.figures.design import short_name, spelled
+from dopascope_app.figures.design import design_label, short_name
 from dopascope_app.figures.grid import Cell, Figure, plain
-from dopascope_app.lesson import View
+from dopascope_app.lesson import View, picked
 
 _MOST_COLUMNS = 3
 # About this many letters of phase labels fit across a figure.
@@ -33,7 +33,7 @@ class ConditioningView(View):
     )
 
     def chosen(self, groups: tuple[GroupResult, ...]) -> GroupResult:
-        return groups[min(self.group, len(groups)) - 1]
+        return picked(groups, self.group)
 
 
 def group_choices(run: Run) -> dict[str, list[str]]:
@@ -54,7 +54,7 @@ def cue_colour(run: Run, cue: str) -> str:
 
 def amounts(run: Run) -> list[float]:
     """Axes always reach these, so that they hold still while a slider slows the learning."""
-    return [trial.amount or 0.0 for group in run.design.groups for trial in group.types]
+    return [trial.amount or 0.0 for trial in run.design.types]
 
 
 def rounded(value: float, run: Run) -> str:
@@ -133,7 +133,7 @@ def _mark_phases(cell: Cell, group: GroupResult, letters_per_trial: float, size:
             cell.given.label(
                 (start + end) / 2,
                 1,
-                spelled(label),
+                design_label(label),
                 palette.MUTED,
                 size=size,
                 yref=f"{cell.y} domain",

@@ -7,6 +7,7 @@ from typing import Any
 
 from dopascope import dopamine
 from dopascope_app import query
+from dopascope_app.figures.blocks import in_a_sentence
 from dopascope_app.lesson import Preset
 
 # An explanation holds only while these, and every verdict, stay as the preset has them.
@@ -48,7 +49,7 @@ def _preset(
         needs = "" if reproduced else f" (it needs {criterion})"
         held = sum(each.reproduced for each in findings)
         return (
-            f"In animals, {claim[0].lower()}{claim[1:]}. "
+            f"In animals, {in_a_sentence(claim)}. "
             f"The model {'agrees' if reproduced else 'misses it'}: {evidence}{needs}.{why} "
             f"Findings matched: {held} of {len(findings)}."
         )

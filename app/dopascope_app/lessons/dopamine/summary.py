@@ -50,7 +50,7 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
             title, plot = _PLOTS[run.params.experiment]
             return replace(plot(run), title=title)
     training = followed(run, view)
-    return replace(_course(run, *training), title=f"δ on each trial with {training.name}")
+    return replace(_by_trial(run, *training), title=f"δ on each trial with {training.name}")
 
 
 def _bursts(cell: Cell, x: ArrayLike, cue: list[float], reward: list[float]) -> None:
@@ -194,10 +194,10 @@ def _adaptation(run: dopamine.Run) -> Drawing:
     return Drawing(figure, f"δ at the reward goes from {low} to {high} with the reward's size.")
 
 
-def _course(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
-    course = measures.by_trial(response, trials)
+def _by_trial(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
+    bursts = measures.by_trial(response, trials)
     colours = {"at the cue": _CUE, "between": palette.DELTA, "at the reward": _REWARD}
-    curves = [in_view(run, each) for each in (course.cue, course.between, course.reward)]
+    curves = [in_view(run, each) for each in (bursts.cue, bursts.between, bursts.reward)]
     figure, last = labelled_figure(), response.animal.trials
     cell = figure.cell(x=count_axis(last, "trial"), y=delta_axis(*curves))
     ends = []
@@ -209,19 +209,19 @@ def _course(run: dopamine.Run, response: Response, trials: Ints) -> Drawing:
         ends.append((name.removeprefix("at the "), colour, curve[-1]))
     label_ends(cell, ends, int(trials[-1]) + 1, room=0.075)
     cell.cursor(np.arange(1.0, last + 1))
-    peak = amount(run, course.between[np.abs(course.between).argmax()])
+    peak = amount(run, bursts.between[np.abs(bursts.between).argmax()])
     latest = latest_of(trials, last)
     caption = text(
         "On trial {0}, δ is {1} at the cue and {2} at the reward.",
         by_frame(trials + 1, latest),
-        *(by_frame(without_dust(each), latest) for each in (course.cue, course.reward)),
+        *(by_frame(without_dust(each), latest) for each in (bursts.cue, bursts.reward)),
     )
     return Drawing(figure, caption, conclusion=f"Between the two it peaks at {peak}.")
 
 
 def _first_training(run: dopamine.Run) -> Drawing:
     trained = roles.acquisition(run.responses)
-    return _course(run, trained, trained.trials)
+    return _by_trial(run, trained, trained.trials)
 
 
 def _delay(run: dopamine.Run) -> Drawing:

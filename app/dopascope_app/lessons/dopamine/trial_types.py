@@ -17,7 +17,7 @@ from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, Figure
 from dopascope_app.figures.playback import Moving, by_frame, frame_number, text
-from dopascope_app.lesson import Drawing
+from dopascope_app.lesson import Drawing, picked
 from dopascope_app.lessons.dopamine.view import (
     NOTHING_RAN,
     DopamineView,
@@ -51,7 +51,7 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
     if not run.responses:
         return NOTHING_RAN
     pages = _pages(run, view)
-    shown = list(pages.values())[min(view.types, len(pages)) - 1]
+    shown = picked(list(pages.values()), view.types)
     rows = [_running_means(run, response) for response in shown]
     names = [_name(run, row.response) for row in rows]
     room = 7 * max(len(html.unescape(line)) for lines in names for line in lines)

@@ -16,7 +16,7 @@ from dopascope_app.figures.axes import Axis, axis, delta_time
 from dopascope_app.figures.blocks import rounded
 from dopascope_app.figures.grid import Cell
 from dopascope_app.figures.landscape import Event
-from dopascope_app.lesson import Drawing, View
+from dopascope_app.lesson import Drawing, View, picked
 
 NOTHING_RAN = Drawing(None, "δ overflows on the very first trial, so there is nothing to draw.")
 
@@ -66,8 +66,7 @@ def trainings(run: dopamine.Run) -> list[Training]:
 
 
 def followed(run: dopamine.Run, view: DopamineView) -> Training:
-    choices = trainings(run)
-    return choices[min(view.cue, len(choices)) - 1]
+    return picked(trainings(run), view.cue)
 
 
 def in_group(run: dopamine.Run, response: Response) -> str:

@@ -13,15 +13,15 @@ _Limit = Limit[navigation.Parameters]
 def _work(place: str, keys: tuple[str, ...], each: int, in_all: int) -> tuple[_Limit, _Limit]:
     """Limits on the steps that a run would take if no trial ever ended early."""
 
-    def life(params: navigation.Parameters) -> int:
+    def most_steps(params: navigation.Parameters) -> int:
         return params.trials * params.longest_trial if params.world == place else 0
 
     return (
-        Limit(f"possible {place} steps for each animal", each, life, keys),
+        Limit(f"possible {place} steps for each animal", each, most_steps, keys),
         Limit(
             f"possible {place} steps in all",
             in_all,
-            lambda params: params.runs * life(params),
+            lambda params: params.runs * most_steps(params),
             ("runs", *keys),
             light_share=0.035,
         ),

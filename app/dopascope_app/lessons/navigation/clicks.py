@@ -3,7 +3,7 @@
 import numpy as np
 
 from dopascope import navigation
-from dopascope.navigation.protocol import PLATFORM_REACH
+from dopascope.navigation.parameters import PLATFORM_REACH
 from dopascope.navigation.squares import name_square, name_squares, read_square, read_squares
 from dopascope_app.lessons.navigation.view import NavigationView
 

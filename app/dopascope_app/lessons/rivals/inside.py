@@ -17,12 +17,11 @@ from dopascope_app.figures.crowd import count_axis
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Figure, plain
 from dopascope_app.figures.labels import label_ends
-from dopascope_app.lesson import Drawing
+from dopascope_app.lesson import Drawing, picked
 from dopascope_app.lessons.rivals.view import (
     COLOURS,
     RivalsView,
     mark_events,
-    picked,
     trace_names,
 )
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from dopascope import rivals
 from dopascope.rivals.findings import FINDINGS, Finding
+from dopascope_app.figures.blocks import in_a_sentence
 from dopascope_app.lesson import Preset
 from dopascope_app.lessons.rivals.finding import criteria, numbers
 from dopascope_app.lessons.rivals.view import amount
@@ -36,7 +37,7 @@ def _answer(finding: Finding, run: rivals.Run) -> str:
         f"{theory.title} {_VERBS[verdict.outcome]} ({numbers(verdict)})."
         for theory, verdict in zip(run.theories, run.verdicts[finding], strict=True)
     )
-    return f"In animals, {finding.claim[0].lower()}{finding.claim[1:]}. {verdicts}"
+    return f"In animals, {in_a_sentence(finding.claim)}. {verdicts}"
 
 
 def _preset(

@@ -6,7 +6,7 @@ from dopascope.rivals.comparison import ANIMALS, Cell
 from dopascope.rivals.findings import Finding
 from dopascope.theories import Theory
 from dopascope_app import query
-from dopascope_app.figures.blocks import Entry, Table
+from dopascope_app.figures.blocks import Entry, Table, in_a_sentence
 from dopascope_app.lesson import Drawing
 from dopascope_app.lessons.rivals.finding import criteria, entry
 from dopascope_app.lessons.rivals.presets import preset_of
@@ -74,6 +74,6 @@ def _settings(theory: type[Theory]) -> str:
 def _setting(theory: type[Theory], name: str, value: object) -> str:
     field = rivals.Parameters.model_fields[rivals.Parameters.key_for(theory, name)]
     declared = declaration(field)
-    shown = (declared["options"] or {}).get(value, "").lower() or query.spell(value)
+    shown = (declared["options"] or {}).get(value, "").lower() or query.as_text(value)
     title = label(field).removeprefix(f"{theory.title}: ")
-    return f"{title[0].lower()}{title[1:]} {shown} {declared['unit']}".strip()
+    return f"{in_a_sentence(title)} {shown} {declared['unit']}".strip()

@@ -8,8 +8,8 @@ from dopascope_app.figures.axes import extent, unlabelled
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Figure
 from dopascope_app.figures.landscape import Landscape
-from dopascope_app.lesson import Drawing
-from dopascope_app.lessons.rivals.view import COLOURS, RivalsView, events, picked, trace_names
+from dopascope_app.lesson import Drawing, picked
+from dopascope_app.lessons.rivals.view import COLOURS, RivalsView, events, trace_names
 
 
 def draw(run: rivals.Run, view: RivalsView) -> Drawing:

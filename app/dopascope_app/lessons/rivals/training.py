@@ -13,14 +13,13 @@ from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.crowd import count_axis
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Figure
-from dopascope_app.lesson import Drawing
+from dopascope_app.lesson import Drawing, picked
 from dopascope_app.lessons.rivals.view import (
     RivalsView,
     amount,
     bounds,
     draw_theories,
     name_theories,
-    picked,
     spread_note,
 )
 

@@ -9,7 +9,7 @@ from dopascope_app.figures.axes import axis, extent, unlabelled
 from dopascope_app.figures.blocks import sentence
 from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Figure
-from dopascope_app.lesson import Drawing
+from dopascope_app.lesson import Drawing, picked
 from dopascope_app.lessons.rivals.view import (
     RivalsView,
     bounds,
@@ -17,7 +17,6 @@ from dopascope_app.lessons.rivals.view import (
     mark_events,
     name_theories,
     outcome_of,
-    picked,
     spread_note,
 )
 

@@ -1,8 +1,5 @@
 """The view options of the `rivals` page, and what its panels share."""
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 from dopascope import rivals
 from dopascope.arrays import Floats
 from dopascope.design import compound
@@ -15,8 +12,6 @@ from dopascope_app.figures.design import short_name
 from dopascope_app.figures.grid import Cell, plain
 from dopascope_app.figures.landscape import Event
 from dopascope_app.lesson import View
-
-T = TypeVar("T")
 
 # Of the chosen theories, in turn.
 COLOURS = (palette.VALUE, palette.DELTA, palette.CHANGE)
@@ -31,10 +26,6 @@ class RivalsView(View):
     types: int = _pick("Types", "Which page of trial types is shown. The last phases come first.")
     trials: int = _pick("Trials", "Which trial type is looked into, counted in the order written.")
     shown: int = _pick("Theory", "Which of the chosen theories the 3D surface shows.")
-
-
-def picked(choices: Sequence[T], number: int) -> T:
-    return choices[min(number, len(choices)) - 1]
 
 
 def amount(run: rivals.Run, value: float) -> str:

@@ -77,5 +77,5 @@ class _Sweep:
                 for axis, index, clicked in zip(runs.axes, place, (x, y), strict=False)
             )
 
-        nearest = query.spell_all(runs.params[min(runs.params, key=distance)])
+        nearest = query.as_texts(runs.params[min(runs.params, key=distance)])
         return {**{axis.key: nearest[axis.key] for axis in runs.axes}, "focus": ""}

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
-from math import ceil, floor, log10
+from math import ceil, floor
 
 import numpy as np
 from pydantic.fields import FieldInfo
@@ -11,7 +11,8 @@ from pydantic.fields import FieldInfo
 from dopascope.arrays import Floats
 from dopascope.parameters import ParameterError, ParameterSet, declaration, label
 from dopascope_app import query, sweeps, words
-from dopascope_app.lesson import AnyLesson, View, Window
+from dopascope_app.figures.axes import round_up
+from dopascope_app.lesson import AnyLesson, View
 
 # About how many values each slider gets, in a curve and in a map. The first that fits is used.
 _COUNTS = {1: (51, 21, 11, 6, 3), 2: (21, 11, 6, 3)}
@@ -56,10 +57,7 @@ class Runs:
 def menus(lesson: AnyLesson, params: ParameterSet, view: View) -> dict[str, dict[str, str]]:
     """What can be swept, main sliders first. The first entry of a menu is its default."""
     fields = type(params).model_fields
-    ends = (
-        (item.start, item.end) if isinstance(item, Window) else (item,) for item in lesson.controls
-    )
-    main = [key for keys in ends for key in keys if key in fields]
+    main = [key for key in lesson.control_keys if key in fields]
     ranked = sorted(
         dict.fromkeys([*main, *fields]),
         key=lambda key: (key != "learning_rate", not declaration(fields[key])["slider"]),
@@ -109,7 +107,7 @@ def _options(field: FieldInfo) -> dict[str, str]:
 
 
 def _swept(params: ParameterSet, key: str, count: int) -> Swept:
-    field, current = type(params).model_fields[key], query.spell(getattr(params, key))
+    field, current = type(params).model_fields[key], query.as_text(getattr(params, key))
     declared = declaration(field)
     title = label(field) + (f" ({declared['unit']})" if declared["unit"] else "")
     if options := _options(field):
@@ -127,8 +125,6 @@ def _round_numbers(low: float, high: float, step: float, count: int) -> list[flo
     """The two ends and, between them, multiples of 1, 2, 5, 10, … steps."""
     if high == low:
         return [low]
-    least = max((high - low) / (count - 1) / step, 1) * (1 - 1e-9)
-    unit = 10 ** max(floor(log10(least)), 0)
-    spacing = step * next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
+    spacing = step * round_up(max((high - low) / (count - 1) / step, 1), (1, 2, 5, 10))
     inner = range(ceil(low / spacing + 0.45), floor(high / spacing - 0.45) + 1)
     return [low, *(spacing * times for times in inner), high]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dopascope.arrays import Floats, discounted_sum
+from dopascope.arrays import Floats, fading_sum
 from dopascope.td import closed_form
 from dopascope_app.figures import palette, thinning
 from dopascope_app.figures.axes import axis, unlabelled
@@ -25,7 +25,7 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
     powers = closed_form.power_rows(params, max(run.trials, 2))
     identity, lags = powers[0], np.arange(powers.shape[1])
     # Multiplying by (I − γS)⁻¹ sums a first row from left to right.
-    learned = discounted_sum((identity - powers)[:, ::-1], params.discount)[:, ::-1]
+    learned = fading_sum(identity - powers, params.discount)
     size = thinning.block_size(len(lags), _MOST_ROWS)
     times = thinning.block_centres(params.stimulus_time + params.time_step * lags, size)
 

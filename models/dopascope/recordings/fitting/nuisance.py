@@ -8,8 +8,8 @@ import numpy as np
 import scipy  # Its subpackages load on first use, which keeps them out of start-up.
 from scipy.linalg import block_diag
 
-from dopascope.arrays import Bools, Floats, Ints
-from dopascope.experience.events import NO_TRIAL, count_through
+from dopascope.arrays import Bools, Floats, Ints, count_through
+from dopascope.experience.events import NO_TRIAL
 from dopascope.recordings import timeline
 from dopascope.recordings.fitting.design import Design
 from dopascope.recordings.prediction import lead_in

@@ -14,7 +14,6 @@ from dopascope.parameters import (
     parameter,
     require_at_most,
     split_commas,
-    whole_steps,
 )
 
 _MOST_TRIALS = 10**7
@@ -114,9 +113,7 @@ class Parameters(SteppedParameters):
 
     @model_validator(mode="after")
     def _fits_the_trial(self) -> Self:
-        for key in ("trial_length", "stimulus_time", "reward_end", "reward_start"):
-            whole_steps(key, getattr(self, key), self.time_step)
-            require_at_most(key, getattr(self, key), "trial_length", self.trial_length)
+        self._require_in_trial("trial_length", "stimulus_time", "reward_end", "reward_start")
         require_at_most("reward_start", self.reward_start, "reward_end", self.reward_end)
         return self
 
@@ -134,9 +131,6 @@ class Parameters(SteppedParameters):
     def effective_rate(self) -> float:
         """a = εu², the one number that sets how fast, and whether, learning converges."""
         return self.learning_rate * self.stimulus_amplitude**2
-
-    def time(self) -> Floats:
-        return np.round(np.arange(self.steps) * self.time_step, 12)
 
     def stimulus(self) -> Floats:
         """u(t): one pulse."""
