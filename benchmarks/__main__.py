@@ -44,13 +44,16 @@ PARTS = {
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
-    chosen = parser.parse_args().parts or list(PARTS)
+    parser.add_argument("--phone-url", help="a running server for `phone`, such as a container")
+    arguments = parser.parse_args()
+    chosen = arguments.parts or list(PARTS)
+    parts = PARTS | {"phone": lambda: phone.measure(arguments.phone_url)}
     if unknown := set(chosen) - set(PARTS):
         parser.error(f"there is no part called {unknown.pop()}")
     tune_process()
     print("| Measure | Result | Target | Detail |\n|---|---|---|---|")
     for part in chosen:
-        for result in PARTS[part]():
+        for result in parts[part]():
             value = f"{result.value:,.0f}" if result.value >= 100 else f"{result.value:.3g}"
             target = result.target + ("" if result.met else " **missed**")
             print(

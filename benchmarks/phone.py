@@ -3,6 +3,7 @@
 import os
 import statistics
 import time
+from contextlib import nullcontext
 
 from playwright.sync_api import sync_playwright
 
@@ -50,15 +51,17 @@ def _visit(browser, url):
         return first, usable, change, size
 
 
-def measure():
+def measure(url=None):
+    """With a `url`, of the server there, such as a container."""
     with released.source() as folder, sync_playwright() as driver:
         paths = os.pathsep.join(str(folder / each) for each in ("models", "app"))
         with (
             servers.dopascope(workers=1, variables={"PYTHONPATH": paths}) as old,
-            servers.dopascope(workers=1) as new,
+            nullcontext() if url else servers.dopascope(workers=1) as new,
             browsing.launch(driver) as browser,
         ):
-            visits = [[_visit(browser, each.url) for each in (old, new)] for _ in range(ROUNDS)]
+            urls = old.url, url or new.url
+            visits = [[_visit(browser, each) for each in urls] for _ in range(ROUNDS)]
     then, now = (
         [statistics.median(each) for each in zip(*own, strict=True)]
         for own in zip(*visits, strict=True)

@@ -12,6 +12,6 @@ from dopascope.experience import Experience
 from dopascope.runs import plot
 from dopascope.sweeps import sweep
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["Experience", "plot", "sweep", "theories"]
