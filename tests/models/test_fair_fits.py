@@ -201,7 +201,7 @@ def test_learning_is_found_in_z_scored_trials():
     assert "z-scored" in result.notes[-1]
 
 
-@pytest.mark.parametrize("most_dense", [0, 800], ids=["sparse", "dense"])
+@pytest.mark.parametrize("most_dense", [0, 400], ids=["iterated", "direct"])
 @pytest.mark.parametrize("gaps", [False, True])
 def test_the_regression_is_least_squares_with_two_more_terms_for_each_trial(
     most_dense, gaps, monkeypatch
@@ -219,7 +219,7 @@ def test_the_regression_is_least_squares_with_two_more_terms_for_each_trial(
     shrinking = np.sqrt(design.SHRINKAGE) * np.eye(weights, terms.shape[1])
     target = np.append(nuisance.signal.ravel()[seen], np.zeros(weights))
     expected = np.linalg.lstsq(np.vstack([terms, shrinking]), target)[0][weights]
-    assert Regression(nuisance, used, drift).solve(response).size == pytest.approx(expected)
+    assert Regression(nuisance, used, drift).solve(response).size == pytest.approx(expected, 1e-5)
 
 
 def test_across_animals_a_ranking_says_what_it_cannot_tell_apart():

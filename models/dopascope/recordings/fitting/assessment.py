@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
-import scipy
 
 from dopascope.arrays import Floats, Ints
 from dopascope.recordings import prediction
-from dopascope.recordings.fitting.contenders import Axis, Contender, Responder
+from dopascope.recordings.fitting.contenders import Contender, Responder
 from dopascope.recordings.fitting.evidence import beats
-from dopascope.recordings.fitting.intervals import Interval, intervals
+from dopascope.recordings.fitting.intervals import Interval, intervals, is_open, sharpened
 from dopascope.recordings.fitting.nuisance import Nuisance
 from dopascope.recordings.fitting.regression import Regression, Solution, least_squares
 from dopascope.recordings.fitting.scan import NO_FOLD, Scan
@@ -26,8 +25,6 @@ ENOUGH_TRIALS = 20
 _SLIGHT = 1e-3
 # Two valleys whose costs differ by fewer times one sample's noise are equally good.
 _SAME_DEPTH = 10
-# By chance, n needless weights gain n times one sample's noise, and seldom this many √n more.
-_CHANCE = 7
 
 
 def folds(subject: Subject) -> Ints:
@@ -185,12 +182,12 @@ def assess(
     finding = baseline.finding(residuals, _without_history(baseline, responder, best, refits))
 
     if sharpen:
-        best, ranges = _sharpened(search, best, solution, starts, unexplained, finding == "better")
+        best, ranges = sharpened(search, best, solution, starts, unexplained, finding == "better")
     else:
         ranges = intervals(search, best, solution)
     own = dict(zip(contender.axes, ranges, strict=False))
-    is_open = {name: _is_open(own[name], axis) for name, axis in contender.axes.items()}
-    is_open["start"] = len({point.start for point in (best, *tied, *refits)}) > 1
+    left_open = {name: is_open(own[name], axis) for name, axis in contender.axes.items()}
+    left_open["start"] = len({point.start for point in (best, *tied, *refits)}) > 1
     values, sensor = responder.values(best.position)
     # The two time constants play the same part; the shorter is called the rise.
     sensed = dict(zip(sensor, ranges[len(own) :], strict=True))
@@ -209,49 +206,7 @@ def assess(
         sensor_intervals=sensed,
         held_out_r2=baseline.r2(residuals),
         finding=finding,
-        undetermined=tuple(name for name in is_open if is_open[name] or finding != "better"),
+        undetermined=tuple(name for name in left_open if left_open[name] or finding != "better"),
         cue_delta=cue_delta,
         outcome_delta=outcome_delta,
     ), residuals
-
-
-def _sharpened(
-    search: Search,
-    best: Point,
-    solution: Solution,
-    starts: list[Point],
-    unexplained: Solution,
-    learns: bool,
-) -> tuple[Point, list[Interval]]:
-    """The values to report, without the nuisance terms that the theory turns out not to need.
-
-    Those only blur the values. If it found nothing, they would leave even its sensor undetermined.
-    """
-    alone = replace(search, nuisance=search.nuisance.without_responses())
-    nearest = min(starts, key=lambda point: alone.solve(point).misfit)
-    bare, bare_solution = valleys(alone, [best, nearest], unexplained)[0]
-    lost = (bare_solution.misfit - solution.misfit) / solution.noise
-    weights = search.nuisance.events.shape[1]
-    if learns and lost > weights + _CHANCE * np.sqrt(weights):
-        best, solution = valleys(search, [best, bare], unexplained)[0]
-    else:
-        search, best, solution = alone, bare, bare_solution
-    ranges = intervals(search, best, solution)
-
-    # Extinction and a fading gain trade off. The intervals say so, even if no fading is needed.
-    steady = replace(search, nuisance=search.nuisance.without_ramps())
-    ramps = steady.nuisance.limit == 0
-    level, end = steady.descend(best._replace(drift=best.drift * ~ramps), steps=10, enough=0.2)
-    if end.misfit - solution.misfit > scipy.special.chdtri(ramps.sum(), 0.01) * solution.noise:
-        return best, ranges
-    assert search.responder is not None
-    values = map(Axis.value, search.responder.axes, level.position)
-    return level, [Interval(min(*r, x), max(*r, x)) for r, x in zip(ranges, values, strict=True)]
-
-
-def _is_open(interval: Interval, axis: Axis) -> bool:
-    """A share is open if it spans half its range; a scale, a factor of five or to its far end."""
-    if axis.power == 1:
-        return interval.high - interval.low > (axis.high - axis.low) / 2
-    at_an_end = interval.low < 1.01 * axis.low or interval.high > 0.99 * axis.high
-    return interval.high > 5 * interval.low or (at_an_end and axis.power < 0)

@@ -11,10 +11,12 @@ from dopascope.arrays import Bools, Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array, csr_array
+    from scipy.sparse.linalg import LinearOperator
 
 # Each fixed response is shrunk as if by this many trials without it, which makes it unique.
 SHRINKAGE = 0.01
-_MOST_DENSE_WEIGHTS = 800
+_MOST_DENSE_WEIGHTS, _TOLERANCE = 400, 1e-6
+Operator = Callable[[Floats], Floats]
 
 
 class Design:
@@ -38,7 +40,7 @@ class Design:
         entries = events.data * values.ravel()[self._sample], events.indices, events.indptr[::bins]
         return scipy.sparse.csc_array(entries, shape=(events.shape[1], trials))
 
-    def inverse(self, gain: Floats) -> Callable[[Floats], Floats]:
+    def inverse(self, gain: Floats) -> Operator:
         """Multiplies by the inverse of Xᵀ gain² (1 − B Bᵀ) X + shrinkage."""
         events, weights = self.events, self.events.shape[1]
         squares = self._squares * gain[self._trial] ** 2
@@ -46,15 +48,38 @@ class Design:
             diagonal = np.bincount(events.indices, squares, weights) + SHRINKAGE
             return lambda sums: (sums.T / diagonal).T
         weighted = scipy.sparse.csr_array((squares, events.indices, events.indptr), events.shape)
-        gram, gains = weighted.T @ events, np.resize(gain, self._shared.shape[1])
+        gram = weighted.T @ events + SHRINKAGE * scipy.sparse.eye_array(weights)
+        gains = np.resize(gain, self._shared.shape[1])
         if self._dense is not None:
             shared = self._dense * gains
-            gram = gram.toarray() - shared @ shared.T + SHRINKAGE * np.eye(weights)
-            factors = scipy.linalg.lu_factor(gram, check_finite=False)
+            factors = scipy.linalg.lu_factor(gram.toarray() - shared @ shared.T, check_finite=False)
             return partial(scipy.linalg.lu_solve, factors, check_finite=False)
-        # B Bᵀ would fill a large matrix, so the backgrounds are solved for beside the weights.
-        shared, eye = self._shared * gains, scipy.sparse.eye_array
-        blocks = [[gram + SHRINKAGE * eye(weights), shared], [shared.T, eye(gains.size)]]
-        both = scipy.sparse.block_array(blocks, format="csc")
-        solve = scipy.sparse.linalg.splu(both, "MMD_AT_PLUS_A", 0).solve
-        return lambda sums: solve(np.r_[sums, np.zeros((gains.size, *sums.shape[1:]))])[:weights]
+
+        # B Bᵀ would fill a large matrix. It changes little, so a few iterations allow for it.
+        def product(values: Floats) -> Floats:
+            by_trial = gains[:, None] ** 2 * (self._shared.T @ values)
+            result: Floats = gram @ values - self._shared @ by_trial
+            return result
+
+        nearly = scipy.sparse.linalg.splu(gram.tocsc(), "MMD_AT_PLUS_A", 0).solve
+        return partial(_by_conjugate_gradients, product, nearly)
+
+
+def _by_conjugate_gradients(product: Operator, nearly_inverse: Operator, sums: Floats) -> Floats:
+    """All columns at once, as one long vector."""
+    columns = sums.reshape(len(sums), -1)
+    scale = np.linalg.norm(columns, axis=0).clip(1e-100)
+
+    def flat(operator: Operator) -> "LinearOperator[np.float64]":
+        return scipy.sparse.linalg.LinearOperator(
+            (sums.size, sums.size),
+            lambda x: operator(x.reshape(columns.shape)).ravel(),
+            dtype=float,
+        )
+
+    target = (columns / scale).ravel()
+    solved = scipy.sparse.linalg.cg(flat(product), target, rtol=_TOLERANCE, M=flat(nearly_inverse))[
+        0
+    ]
+    result: Floats = (solved.reshape(columns.shape) * scale).reshape(sums.shape)
+    return result

@@ -121,8 +121,9 @@ def _backgrounds(subject: Subject) -> Floats:
 
 
 def _less(backgrounds: Floats, values: Floats) -> Floats:
-    rest: Floats = values - np.vecmat(np.matvec(backgrounds, values), backgrounds)
-    return rest
+    """Overwrites `values`."""
+    values -= np.vecmat(np.matvec(backgrounds, values), backgrounds)
+    return values
 
 
 def _knots(trials: int) -> Floats:

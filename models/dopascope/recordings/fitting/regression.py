@@ -29,9 +29,9 @@ class Regression:
 
     def by_event(self, values: Floats) -> Floats:
         """Xᵀ (gain × values), from [..., trial, bin] to [weight, ...]."""
-        samples = (self.weight * values).reshape(*values.shape[:-2], self._target.size)
-        sums: Floats = self.nuisance.design.by_weight @ samples.T
-        return sums
+        samples = (self.weight * values).reshape(-1, self._target.size)
+        sums = np.array([self.nuisance.design.by_weight @ each for each in samples]).T
+        return sums.reshape(self.nuisance.events.shape[1], *values.shape[:-2])
 
     def fixed_responses(self, weights: Floats) -> Floats:
         responses = (self.nuisance.events @ weights).reshape(self._target.shape)
@@ -105,9 +105,10 @@ class Slopes:
     def __init__(self, solution: Solution, of_response: Floats, noise: float) -> None:
         self._regression = regression = solution.regression
         nuisance, residual = regression.nuisance, solution.residual
-        own = [] if solution.response is None else [solution.response]
-        changes = solution.size * nuisance.less_background(of_response)
-        self._dense = regression.weight * np.array([*changes, *own]).reshape(-1, *residual.shape)
+        own = [] if solution.response is None else [solution.response[None]]
+        self._dense = np.concatenate([nuisance.less_background(of_response), *own])
+        self._dense[: len(of_response)] *= solution.size
+        self._dense *= regression.weight
         # A drift term is the same in all of a trial's bins, so each trial is summed first.
         self._shape = shape = regression.used[:, None] * solution.predicted
         if nuisance.has_free_gains:
