@@ -1,5 +1,7 @@
+import math
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -207,3 +209,12 @@ for module in pkgutil.iter_modules(dopascope.__path__):
 print(sorted({"dash", "flask", "plotly", "pandas"} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("rate", [1e-300, 1e-9, 0.003, 0.5, 0.97, 1 - 1e-9, 1 - 2**-53])
+def test_the_closed_forms_binomial_is_exact_at_any_rate(rate):
+    n, a = 1499, Decimal(rate)
+    exact = [float(math.comb(n, k) * a**k * (1 - a) ** (n - k)) for k in range(n + 1)]
+    for jumps in (1, 60, n + 1):
+        found = closed_form._binomial(n + 1, jumps, rate)[n]
+        assert_allclose(found, exact[:jumps], rtol=0, atol=2e-14)

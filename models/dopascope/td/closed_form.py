@@ -8,7 +8,6 @@ B is one jump back in time: γS, or γ(1 − λ) S (I − γλS)⁻¹ with trace
 Aⁿ r = Σ_k P(K = k) Bᵏ r with K ~ Binomial(n, a).
 """
 
-import math
 from itertools import pairwise
 
 import numpy as np
@@ -133,16 +132,19 @@ def _repeat(reward: Floats, count: int, rate: float, params: Parameters) -> Floa
 
 @compiled
 def _binomial(trials: int, jumps: int, rate: float) -> Floats:
-    """P(K = k) as [n, k], from P(K = k + 1) = P(K = k) × (n − k) / (k + 1) × a / (1 − a)."""
-    chances, odds = np.zeros((trials, jumps)), rate / (1 - rate) / np.arange(1, jumps + 1)
-    log_count, log_odds = np.log(np.arange(trials + 1)), np.log(odds)
-    for n in range(trials):
-        # The first terms may be too small for a float, so they are passed in logarithms.
-        k, log_chance = 0, n * math.log1p(-rate)
-        while k < jumps and log_chance < math.log(_NEGLIGIBLE) + 1:
-            k, log_chance = k + 1, log_chance + log_count[n - k] + log_odds[k]
-        chance = math.exp(log_chance)
-        while k < jumps and chance > _NEGLIGIBLE:
-            chances[n, k] = chance
-            k, chance = k + 1, chance * ((n - k) * odds[k])
+    """P(K = k) as [n, k], by Pascal's rule: each trial moves a share a of each term on by one."""
+    chances = np.zeros((trials, jumps))
+    chances[0, 0], low, high = 1, 0, 1  # The terms outside low:high are negligible.
+    for n in range(1, trials):
+        high = min(high + 1, jumps)
+        before, now = chances[n - 1, low:high], chances[n, low:high]
+        now[0] = before[0] - rate * before[0]
+        for k in range(1, len(now)):
+            now[k] = before[k] + rate * (before[k - 1] - before[k])
+        while low < high and chances[n, low] < _NEGLIGIBLE:
+            low += 1
+        if low == high:
+            break
+        while chances[n, high - 1] < _NEGLIGIBLE:
+            high -= 1
     return chances
