@@ -120,3 +120,10 @@ def test_every_panel_copes_with_every_design(values):
     assert all(panel["caption"] and "nan" not in panel["caption"] for panel in panels)
     drawn = str([panel["figure"] for panel in panels])
     assert "<b>x</b>" not in drawn
+
+
+def test_a_gigabyte_of_microstimuli_is_refused(client):
+    asked = "theory=microstimuli&design=A%2B|200B%2B&animals=1&time_step=0.01"
+    answer = client.get(f"/api/rivals?{asked}&microstimuli_count=200&microstimuli_memory_time=1000")
+    assert answer.status_code == 400
+    assert "steps of memory" in answer.text

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from dopascope import Experience, dopamine, theories
 from dopascope.design import expand, parse, parse_seconds
 from dopascope.experience.continuous import Clock
 from dopascope.theories import belief_state
+from dopascope.theories.microstimuli import Microstimuli
 from tests.literal import rivals as literal
 
 CONTINUOUS = ("compound", "context", "microstimuli", "belief", "anccr", "anccr-2026")
@@ -254,3 +256,21 @@ def test_earlier_runs_on_an_experience_change_no_later_one(key):
     for values in ({}, {}, {"discount_time": 2}, {"trace_time": 1}, line, line, {"time_step": 0.1}):
         again, fresh = (kind(**values).run(each) for each in (shared, experience_of(design)))
         np.testing.assert_array_equal(again.delta_in_time, fresh.delta_in_time)
+
+
+def test_an_experience_that_is_edited_between_runs_is_read_anew():
+    experience, theory = Experience.of([(1, "tone", 0), (2, "reward", 1)]), Microstimuli(count=2)
+    assert [theory.run(experience).at_events[1] for _ in range(3)] == [1, 1, 1]
+    experience.size[1] = 5
+    assert theory.run(experience).at_events[1] == 5
+
+
+def test_a_few_events_keep_no_large_table_of_features_alive():
+    experience = Experience.of([(1, "tone", 0), (600, "reward", 1)])
+    theory = Microstimuli(count=200)
+    theory.run(experience)
+    tracemalloc.start()
+    theory.run(experience)
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 100_000

@@ -1,8 +1,9 @@
 """What the TD theories of continuous time share. They differ only in their features x."""
 
 import math
+import zlib
 from abc import abstractmethod
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Annotated, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -93,6 +94,8 @@ class _Encoded(NamedTuple):
 # A slider, a sweep or a fit meets one experience many times, with other values of these alone.
 _LEARNING = {"learning_rate", "discount_time", "trace_time"}
 _LATEST = WeakKeyDictionary[Experience, tuple[object, _Encoded | None]]()
+# Whoever keeps an experience counts its events, so what is kept with it must follow them.
+_MOST_KEPT_PER_EVENT = 50
 
 
 class ContinuousTD(Theory):
@@ -155,11 +158,13 @@ class ContinuousTD(Theory):
 
     def _encoded(self, experience: Experience) -> _Encoded:
         """Kept once it is asked for again, so that a single large run holds nothing."""
-        asked = type(self), [value for key, value in self if self.is_own() or key not in _LEARNING]
+        settings = [value for key, value in self if self.is_own() or key not in _LEARNING]
+        asked = type(self), settings, _checksums(experience)
         latest, encoded = _LATEST.get(experience, (None, None))
         if encoded is None or asked != latest:
             encoded = self._encode(experience)
-            _LATEST[experience] = asked, encoded if asked == latest else None
+            small = encoded.code.features.basis.size <= _MOST_KEPT_PER_EVENT * len(experience.time)
+            _LATEST[experience] = asked, encoded if small and asked == latest else None
         return encoded
 
     def _encode(self, experience: Experience) -> _Encoded:
@@ -180,6 +185,12 @@ class ContinuousTD(Theory):
         if np.abs(signals.at_events).max(initial=0) <= 50 * largest and not signals.diverged:
             return None
         return f"{self.title} diverges: its errors dwarf every reward. Lower its learning rate."
+
+
+def _checksums(experience: Experience) -> list[int]:
+    """A script may edit its arrays between two runs."""
+    columns = (getattr(experience, field.name) for field in fields(experience))
+    return [zlib.crc32(each.tobytes()) for each in columns if isinstance(each, np.ndarray)]
 
 
 def distinct_sorted(values: Ints) -> Ints:

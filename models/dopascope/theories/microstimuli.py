@@ -53,13 +53,17 @@ class Microstimuli(ContinuousTD):
             own = stimuli.kind == kind
             end[own] = np.append(stimuli.step[own], stimuli.ends[-1])[1:]
         longest = int((end - stimuli.step).max(initial=1))
-        reach = min(longest, math.ceil(_LIFETIME * self.memory_time / self.time_step))
+        reach = self.remembered(longest)
         decay = self.kept(self.memory_time)
         basis = Representation("microstimuli", False, self.count, self.width, decay).basis(
             reach + 1
         )
         lines = Lines(stimuli.step, end, stimuli.kind * self.count, reach)
         return Code(Features.of_lines(stimuli.ends, stimuli.kinds * self.count, lines, basis))
+
+    def remembered(self, steps: int) -> int:
+        """For how many of these steps a memory still fades. Each has its row of features."""
+        return min(steps, math.ceil(_LIFETIME * self.memory_time / self.time_step))
 
     def cost(self, size: Size) -> float:
         return size.steps * self.traced(size) / 5

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from dopascope.rivals import Parameters
 from dopascope.rivals.extent import Extent, extents_of
+from dopascope.theories.microstimuli import Microstimuli
 from dopascope_app.lesson import Limit
 
 
@@ -17,6 +18,11 @@ def _updates(params: Parameters, extent: Extent) -> float:
 
 def _averaged(params: Parameters, extent: Extent) -> float:
     return params.animals * extent.averaged(params.averaged_trials)
+
+
+def _remembered(params: Parameters, extent: Extent) -> float:
+    fading = (each for each in params.chosen().values() if isinstance(each, Microstimuli))
+    return sum(each.count * each.remembered(extent.size.steps) for each in fading)
 
 
 _TIME = ("design", "gap", "reward_delay", "time_step")
@@ -49,4 +55,10 @@ LIMITS: tuple[Limit[Parameters], ...] = (
         "averaged steps", 3_000_000, _total(_averaged), ("averaged_trials", "animals", *_TIME), 0.1
     ),
     Limit("updates", 150_000_000, _total(_updates), ("animals", *_TIME), 0.06),
+    Limit(
+        "microstimuli × steps of memory",
+        5_000_000,
+        _total(_remembered),
+        ("time_step", "microstimuli_memory_time", "microstimuli_count"),
+    ),
 )
