@@ -88,6 +88,8 @@ class Drawing:
     blocks: Sequence[Block] = ()
     # What the whole run shows, to follow a caption that moves.
     conclusion: str = ""
+    # What the reader can do here. Paper and saved files leave it out.
+    hint: str = ""
     # Replaces the panel's own title.
     title: str = ""
     # Labels for a view key that picks one of the run's things by number, counting from 1.

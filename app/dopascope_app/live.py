@@ -47,6 +47,8 @@ def render(
     request: query.Request,
     clicked: Mapping[str, str],
     other: OtherData | None = None,
+    *,
+    hints: bool = True,
 ) -> bytes:
     run, view = lesson.simulate(request.params), request.view
     pinned = None if request.pinned is None else (other or lesson).simulate(request.pinned)
@@ -58,7 +60,7 @@ def render(
     shown = shown or [panel for panel in available if panel.on_dashboard]
     return wire.encode(
         {
-            "panels": {panel.name: _draw(panel, run, pinned, view) for panel in shown},
+            "panels": {panel.name: _draw(panel, run, pinned, view, hints) for panel in shown},
             "available": [panel.name for panel in available],
             "timeline": lesson.timeline_of(shown, run, view),
             **vars(words.of_preset(lesson.preset(view.preset), run)),
@@ -77,7 +79,9 @@ def render(
     )
 
 
-def _draw(panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View) -> dict[str, Any]:
+def _draw(
+    panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View, hints: bool
+) -> dict[str, Any]:
     drawing = panel.draw(run, view)
     before = panel.draw(pinned, view) if pinned is not None and panel.applies(pinned) else None
     twin = None
@@ -91,6 +95,7 @@ def _draw(panel: Panel[Any, Any], run: Run, pinned: Run | None, view: View) -> d
         "choices": drawing.choices,
         "caption": drawing.caption,
         "conclusion": drawing.conclusion,
+        "hint": drawing.hint if hints else "",
         "pinnedCaption": before and before.caption,
         "blocks": drawing.blocks,
     }

@@ -20,6 +20,7 @@ interface Panel {
   choices: Record<string, string[] | Record<string, string>>;
   caption: Json;
   conclusion: string;
+  hint: string;
   pinnedCaption: Json;
   blocks: Json[];
 }

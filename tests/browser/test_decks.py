@@ -244,3 +244,22 @@ def test_a_newcomer_follows_the_guided_start_on_a_phone(visit, site):
         page.tap("#onward")
     expect(page.locator("#slide-menu")).to_have_count(0)
     expect(page.locator(".plot")).to_be_visible()
+
+
+def test_only_the_live_page_tells_its_reader_to_click(visit, browser, tmp_path):
+    expect(visit("td?focus=sweep").locator("[data-panel=sweep] .caption")).to_contain_text("Click")
+    many = " / ".join(f"5{cue}+" for cue in "ABCDEFGHIJ")
+    slides = [
+        {"name": "Sweep", "lesson": "td", "panel": "sweep"},
+        {"name": "World", "lesson": "navigation", "panel": "world"},
+        {"name": "Types", "lesson": "dopamine", "values": {"design": many}},
+    ]
+    handout = tmp_path / "handout.html"
+    handout.write_text(export.page(decks.read({"preset": slides}), "answers"), encoding="utf-8")
+    with browser.new_page() as page:
+        page.goto(handout.as_uri())
+        expect(page.locator("figcaption")).to_have_count(3, timeout=30_000)
+        captions = " ".join(page.locator("figcaption").all_inner_texts()).lower()
+    assert "of 10 types are shown" in captions
+    assert "click" not in captions
+    assert "menu" not in captions

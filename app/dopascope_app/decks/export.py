@@ -79,7 +79,7 @@ def _slide(slide: Slide, shown: tuple[str, ...], *, solid: bool) -> dict[str, An
             plots["solid"] = "surface"
         for name, plot in plots.items():
             view = request.view.replace(focus=panel.name, plot=plot, preset="")
-            body = live.render(lesson, replace(request, view=view), {})
+            body = live.render(lesson, replace(request, view=view), {}, hints=False)
             saved[name] = base64.b64encode(body).decode()
         if lesson.editor:
             saved["design"] = slide.values[lesson.editor.name]

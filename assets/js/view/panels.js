@@ -132,9 +132,9 @@ export function fitted(figure, pinned, width, height, size) {
 }
 
 /** @param {Panel} panel */
-function captionOf({ caption, conclusion, pinnedCaption }) {
+function captionOf({ caption, conclusion, hint, pinnedCaption }) {
   if (stage === "question" || (stage === "play" && !moves(caption))) return "";
-  const own = [filled(caption), stage === "answer" ? conclusion : ""].join(" ").trim();
+  const own = [filled(caption), stage === "answer" ? conclusion : "", hint].filter(Boolean).join(" ");
   const pinned = pinnedCaption && filled(pinnedCaption, true);
   if (!pinned || !drawn.comparison?.now) return own;
   // How to read the figure is said once.

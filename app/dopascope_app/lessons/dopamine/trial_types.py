@@ -71,7 +71,8 @@ def draw(run: dopamine.Run, view: DopamineView) -> Drawing:
         label = "<br>".join([f"<b>{names[index][0]}</b>", *names[index][1:]])
         cell.given.note(0, 0.5, label, xanchor="left", align="left", xshift=-30 - room)
     source = _draw_recording(run, figure, rows, axes)
-    return Drawing(figure, _caption(run, rows, source), choices={"types": list(pages)})
+    hint = "The Types menu has the rest." if len(rows) < len(run.responses) else ""
+    return Drawing(figure, _caption(run, rows, source), hint=hint, choices={"types": list(pages)})
 
 
 def _time(run: dopamine.Run) -> Floats:
@@ -251,7 +252,7 @@ def _caption(run: dopamine.Run, rows: list[_Row], source: str) -> Moving:
     elif any(row.parts for row in rows):
         notes.append("green is for rewarded trials, and grey for the others")
     if len(rows) < types:
-        notes.append(f"{len(rows)} of {types} types are shown, and the Types menu has the rest")
+        notes.append(f"{len(rows)} of {types} types are shown")
     if any(abs(row.response.delta[-1]) > 0.05 * run.largest_reward for row in rows if _is_cut(row)):
         notes.append("the last step is the trial's end cutting off a prediction")
     return text(

@@ -40,7 +40,14 @@ def draw(run: navigation.Run, view: NavigationView) -> Drawing:
         min_row=220,
         compare_beside=True,
     )
-    return Drawing(figure, _grids(figure, run, view) if on_grid else _pool(figure, run))
+    if not on_grid:
+        return Drawing(figure, _pool(figure, run), hint="Click to move the platform.")
+    click = {
+        "wall": "add or remove a wall",
+        "goal": "place the new goal" if run.params.moves else "place the goal",
+        "start": "place the start",
+    }
+    return Drawing(figure, _grids(figure, run, view), hint=f"Click to {click[view.place]}.")
 
 
 def _grids(figure: Figure, run: navigation.Run, view: NavigationView) -> Moving:
@@ -53,15 +60,7 @@ def _grids(figure: Figure, run: navigation.Run, view: NavigationView) -> Moving:
         scenery.grid(cell.given, run.params)
         scenery.path(cell, run, name)
         scenery.arrows(cell, run, learning.example.policy)
-    click = {
-        "wall": "add or remove a wall",
-        "goal": "place the new goal" if run.params.moves else "place the goal",
-        "start": "place the start",
-    }
-    notes = [
-        "arrows show the policy, and dots each step's δ or reward",
-        f"click to {click[view.place]}",
-    ]
+    notes = ["arrows show the policy, and dots each step's δ or reward"]
     return _caption(run, "actor-critic", notes)
 
 
@@ -80,7 +79,7 @@ def _pool(figure: Figure, run: navigation.Run) -> Moving:
         scenery.rim(cell.given)
         scenery.platform(cell.given, params)
     size = f"the pool is {number(2 * pool.RADIUS)} m across"
-    return _caption(run, "rat", [size, "three place fields show", "click to move the platform"])
+    return _caption(run, "rat", [size, "three place fields show"])
 
 
 def _caption(run: navigation.Run, animal: str, notes: list[str]) -> Moving:

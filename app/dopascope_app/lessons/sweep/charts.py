@@ -37,12 +37,13 @@ def draw(axes: Sequence[Swept], results: Results, name: str, own: dict[str, floa
         figure = _curves(axes[0], {each: _table(axes, results, each) for each in names}, name, own)
     unrun = table.size - len(results) - len(warnings)
     notes = [
-        f"the ring marks the current run of {len(results)}, and a click opens another",
+        f"the ring marks the current run of {len(results)}",
         f"{unrun} left out as invalid or too large" if unrun else "",
         f"{len(warnings)} left out with a warning" if warnings else "",
     ]
     first_warning = f" {warnings[0].split('. ')[0].rstrip('.')}." if warnings else ""
-    return Drawing(figure, sentence(_range(axes, table, name), notes) + first_warning)
+    caption = sentence(_range(axes, table, name), notes) + first_warning
+    return Drawing(figure, caption, hint="Click to open another run.")
 
 
 def _table(axes: Sequence[Swept], results: Results, name: str) -> Floats:
