@@ -56,7 +56,7 @@ def render(
     available = [panel for panel in lesson.panels if panel.applies(run)]
     shown = [panel for panel in available if panel.name == view.focus]
     if view.focus and not shown:
-        shown = available[:1]
+        shown = [next(panel for panel in available if panel.height)]
     shown = shown or [panel for panel in available if panel.on_dashboard]
     return wire.encode(
         {

@@ -232,7 +232,8 @@ def read_with_repairs(lesson: AnyLesson, values: Mapping[str, str], *, drop: boo
                 key = culprit(lesson, error, kept)
                 del kept[key]
                 if snapped.pop(key, None) is None or key in values:
-                    notices[key] = f"Left out of the link: {why}"
+                    # A notice's type cannot line a design's caret up.
+                    notices[key] = f"Left out of the link: {why.removesuffix('^').rstrip()}"
             else:
                 raise Refusal(error.key, why) from None
         else:

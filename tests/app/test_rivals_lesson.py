@@ -127,3 +127,14 @@ def test_a_gigabyte_of_microstimuli_is_refused(client):
     answer = client.get(f"/api/rivals?{asked}&microstimuli_count=200&microstimuli_memory_time=1000")
     assert answer.status_code == 400
     assert "steps of memory" in answer.text
+
+
+def test_an_own_design_opens_on_its_results_and_calls_a_mean_a_mean(client):
+    shown = decode(client.get("/live/rivals?design=30A%2B|30B%2B&focus=finding").data)["panels"]
+    assert list(shown) == ["training"]
+    assert shown["training"]["caption"].startswith("Dopamine at A in phase 1 averages ")
+
+
+def test_a_links_mistaken_design_is_quoted_without_a_stray_caret():
+    (notice,) = query.read_with_repairs(LESSON, {"design": "5A+, 5B+"}, drop=True).notices
+    assert notice.endswith("5A+, 5B+")

@@ -248,7 +248,7 @@ def test_a_newcomer_follows_the_guided_start_on_a_phone(visit, site):
 
 def test_only_the_live_page_tells_its_reader_to_click(visit, browser, tmp_path):
     expect(visit("td?focus=sweep").locator("[data-panel=sweep] .caption")).to_contain_text("Click")
-    many = " / ".join(f"5{cue}+" for cue in "ABCDEFGHIJ")
+    many = " / ".join(f"5{cue}+" for cue in "ABCDEFGHIJKLMN")
     slides = [
         {"name": "Sweep", "lesson": "td", "panel": "sweep"},
         {"name": "World", "lesson": "navigation", "panel": "world"},
@@ -260,6 +260,6 @@ def test_only_the_live_page_tells_its_reader_to_click(visit, browser, tmp_path):
         page.goto(handout.as_uri())
         expect(page.locator("figcaption")).to_have_count(3, timeout=30_000)
         captions = " ".join(page.locator("figcaption").all_inner_texts()).lower()
-    assert "of 10 types are shown" in captions
+    assert "of 14 types are shown" in captions
     assert "click" not in captions
     assert "menu" not in captions

@@ -180,3 +180,11 @@ def test_the_dashboard_keeps_the_description_for_the_answer(visit):
     expect(page.locator("#about")).to_be_empty()
     page.click("[data-action=reveal]")
     expect(page.locator("#about")).to_contain_text("Schultz")
+
+
+def test_a_slides_buttons_stay_on_one_row_while_a_run_is_pinned(visit):
+    page = visit("td?present=1&pin=learning_rate%3D0.2", PROJECTOR)
+    for width, height in [(1440, 900), (1280, 720), (1024, 768), (800, 600)]:
+        page.set_viewport_size({"width": width, "height": height})
+        boxes = [each.bounding_box() for each in page.locator(".masthead button:visible").all()]
+        assert max(box["y"] for box in boxes) < min(box["y"] + box["height"] for box in boxes)

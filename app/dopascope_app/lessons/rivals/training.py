@@ -70,7 +70,12 @@ def draw(run: rivals.Run, view: RivalsView) -> Drawing:
         for theory, mean in zip(run.theories, final.late.mean, strict=True)
     )
     where = f" in {final.condition.group_name}" * (len(run.groups) > 1)
-    caption = sentence(f"Dopamine at {final.event}{where} ends at {ends}", [spread_note(run)])
+    if len(final.condition.schedule.group.phases) > 1:
+        where += f" in phase {final.condition.phase + 1}"
+    over = f"over up to {run.params.averaged_trials:,} of the last trials"
+    caption = sentence(
+        f"Dopamine at {final.event}{where} averages {ends}", [over, spread_note(run)]
+    )
     return Drawing(figure, caption, choices={"cue": list(by_cues)})
 
 
