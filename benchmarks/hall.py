@@ -135,8 +135,10 @@ def run(seed, students=STUDENTS):
 
 def describe(what, log, at_most=None):
     read, fit = (np.median(log.jobs[job]) for job in ("read", "fit"))
+    slowest = max(dict(log.waits), key=lambda slug: log.wait(95, slug))
     detail = (
-        f"median {log.wait(50):.0f} ms, worst {log.wait(100):.0f} ms; "
+        f"median {log.wait(50):.0f} ms, p99 {log.wait(99):.0f} ms, worst {log.wait(100):.0f} ms; "
+        f"p95 in {slowest} {log.wait(95, slowest):.0f} ms; "
         f"{len(log.failures)} failures; first visits {np.percentile(log.openings, 95):.1f} s; "
         f"an upload {read:.1f} s, a fit {fit:.1f} s; "
         f"{log.megabytes[0]:.0f} MB halfway and {log.megabytes[1]:.0f} MB at the end"
