@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 # A job lets quicker ones pass for at most this many times its own length.
-_PATIENCE = 50
-_LONGEST = 0.04
+_PATIENCE = 200
+_LONGEST = 0.025
 
 
 class Turns:

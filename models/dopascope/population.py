@@ -3,7 +3,9 @@
 Animals lie along the last axis, and animal 0 is the example.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +15,23 @@ from dopascope.arrays import Floats
 
 # The share of animals left out on each side of the band.
 TAIL = 0.1
+_MOST_KEPT = 100_000
 
 
 def uniforms(seed: int, shape: tuple[int, ...], runs: int) -> Floats:
     """Numbers from [0, 1) as [*shape, animal].
 
     The example has a stream of its own, so its story is the same in any company, and a longer
-    first axis only continues it.
+    first axis only continues it. A slider meets the same numbers again, so a few are kept.
     """
+    small = math.prod(shape) * runs <= _MOST_KEPT
+    return (
+        _uniforms(seed, shape, runs).copy() if small else _uniforms.__wrapped__(seed, shape, runs)
+    )
+
+
+@lru_cache(12)
+def _uniforms(seed: int, shape: tuple[int, ...], runs: int) -> Floats:
     example, others = np.random.default_rng(seed).spawn(2)
     numbers = others.random((*shape, runs))
     numbers[..., 0] = example.random(shape)

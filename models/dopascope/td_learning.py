@@ -237,13 +237,22 @@ def _step_through(
             most = max(most, moves[k])
         return most
 
+    def walk(k: int, lags: int, rate: float, discount: float, error: Floats, value: Floats) -> None:
+        """Entry k alone moves along its delay line, and meets no weight that it has changed."""
+        x, line, shares = amplitude[k], w[first[k] :], salience[first[k] :]
+        for lag in range(lags):
+            value[lag] = x * line[lag]
+            error[lag] = discount * x * line[lag + 1] - value[lag]
+        for lag in range(lags):
+            line[lag] += rate * error[lag] * x * shares[lag]
+
     def wait(t: int, lag: int, rate: float, discount: float, error: Floats, value: Floats) -> None:
         """While x stays as it is, δ = (γ − 1) v, so each step leaves the same share of v."""
         add_x(e, t, lag, 1.0)  # Without traces, e is free to hold x.
         now, total = dot_x(w, t, lag), 0.0
         kept = 1 + rate * (discount - 1) * dot_x(e, t, lag)
         add_x(e, t, lag, -1.0)
-        for step in range(len(error)):
+        for step in range(lag, len(error)):
             error[step], value[step] = (discount - 1) * now, now
             now, total = kept * now, total + error[step]
         add_x(w, t, lag, rate * total)
@@ -286,17 +295,22 @@ def _step_through(
             for t in range(zero, zero + len(span)):
                 last = span[t - zero] - 1
                 if last:
-                    teaches, moving = learns[max(t - 1, 0)], last
+                    teaches, moving, walked = learns[max(t - 1, 0)], last, 0
+                    own_errors, own_values = errors[step : step + last], values[step : step + last]
                     if decay == 0 and good == bad:
                         moving = min(steps_moving(t), last)
-                    for lag in range(moving):
+                        if width == 1 and bounds[t + 1] == bounds[t] + 1:
+                            walk(
+                                bounds[t], moving, good * teaches, discount, own_errors, own_values
+                            )
+                            walked = moving
+                    for lag in range(walked, moving):
                         now = dot_x(w, t, lag)
                         error = discount * dot_x(w, t, lag + 1) - now
                         update(t, lag, (good if error > 0 else bad) * error * teaches, decay)
                         errors[step + lag], values[step + lag] = error, now
                     if moving < last:
-                        resting = slice(step + moving, step + last)
-                        wait(t, moving, good * teaches, discount, errors[resting], values[resting])
+                        wait(t, moving, good * teaches, discount, own_errors, own_values)
                     step += last
                 now = dot_x(w, t, last)
                 later = dot_x(w, t + 1, 0) if t + 1 < zero + len(span) else 0.0

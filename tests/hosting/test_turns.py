@@ -26,12 +26,12 @@ def test_quick_jobs_pass_a_slow_one_but_not_for_ever(monkeypatch):
     order.clear()
     queue.submit(gate.wait)
     jobs = [submit("slow", "slow"), submit("quick", "soon after")]
-    clock.now += 1
-    jobs.append(submit("quick", "a second after"))
+    clock.now += 5
+    jobs.append(submit("quick", "long after"))
     gate.set()
     for job in jobs:
         job.result()
-    assert order == ["soon after", "slow", "a second after"]
+    assert order == ["soon after", "slow", "long after"]
 
 
 def test_an_error_reaches_its_own_job_alone():

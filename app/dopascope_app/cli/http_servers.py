@@ -1,9 +1,11 @@
 """The HTTP servers that `dopascope serve` runs: gunicorn, or waitress on Windows."""
 
+import os
 import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from flask import Flask
@@ -33,8 +35,7 @@ def gunicorn(app: Flask, address: str, workers: int, when_ready: Callable[[], No
         "bind": address,
         "workers": workers,
         "when_ready": lambda _: when_ready(),
-        # The master decides what a hang-up means.
-        "post_worker_init": lambda _: signal.signal(signal.SIGHUP, signal.SIG_IGN),
+        "post_worker_init": lambda _: _start_worker(),
         "worker_class": "gthread",
         "threads": _THREADS,
         "worker_connections": _CONNECTIONS,
@@ -63,6 +64,15 @@ def gunicorn(app: Flask, address: str, workers: int, when_ready: Callable[[], No
                 self.handle_int()
 
     Master(Application()).run()
+
+
+def _start_worker() -> None:
+    # The master decides what a hang-up means.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    # A thread that wakes would otherwise interrupt a run, only to wait for the interpreter.
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def waitress(app: Flask, address: str, when_ready: Callable[[], None]) -> None:

@@ -1,11 +1,11 @@
 """Shrink a table for drawing without losing a spike: each block keeps its most extreme value."""
 
 import math
-from bisect import bisect_left
 
 import numpy as np
 
 from dopascope.arrays import Floats
+from dopascope.compiled import compiled
 
 # As a share of a curve's height, this is below the precision with which tables are sent.
 _UNSEEN = 1e-5
@@ -39,13 +39,20 @@ def pool(table: Floats, rows: int, columns: int) -> Floats:
 
 def until_settled(table: Floats) -> Floats:
     """The player holds a table's last row, so rows that would be drawn like it need not follow."""
+    return table[: _settled_at(np.require(table, np.float64, ["C", "W"])) + 1]
+
+
+@compiled
+def _settled_at(table: Floats) -> int:
     last = table[-1]
     tolerance = _UNSEEN * np.abs(last).max()
-    # Omissions and chance aside, a run settles once, so bisection finds the place to test.
-    settled = bisect_left(table[:-1], True, key=lambda row: np.abs(row - last).max() <= tolerance)
-    if settled + 1 == len(table):
-        return table
-    return table[: settled + 1] if np.ptp(table[settled:], axis=0).max() <= tolerance else table
+    for row in range(len(table) - 1, 0, -1):
+        alike = 0
+        for column in range(len(last)):
+            alike += abs(table[row - 1, column] - last[column]) <= tolerance
+        if alike < len(last):
+            return row
+    return 0
 
 
 def _reduce(keep: np.ufunc, table: Floats, size: int) -> Floats:

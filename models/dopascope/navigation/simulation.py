@@ -1,6 +1,8 @@
 """Put the learners in the world, and hold them against the shortest path."""
 
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from dopascope.navigation.trials import Learning
 from dopascope.runs import LessonRun
 
 _NAMES = {"actor_critic": "actor-critic", "arp_goal": "ARP, goal only", "arp_smell": "ARP, smell"}
+_MOST_KEPT = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,15 +109,27 @@ def _on_the_grid(params: Parameters) -> Run:
     shortest = [each.shortest for each in params.grids()]
     return Run(
         params=params,
-        learners={
-            "actor_critic": grid_learners.actor_critic(params),
-            "arp_goal": grid_learners.reward_penalty(params, smell=False),
-            "arp_smell": grid_learners.reward_penalty(params, smell=True),
-        },
+        learners={"actor_critic": grid_learners.actor_critic(params), **_reward_penalties(params)},
         shortest=[shortest[params.phase(completed)] for completed in range(params.trials)],
         axis=np.arange(params.size, dtype=np.float64),
         directions=grid.MOVES.astype(np.float64),
     )
+
+
+def _reward_penalties(params: Parameters) -> dict[str, Learning]:
+    """The actor-critic's sliders leave these as they were, so small ones are kept."""
+    if params.trials * (params.runs + params.size**2 + params.step_limit) > _MOST_KEPT:
+        return _both_reward_penalties.__wrapped__(params)
+    unused = dict.fromkeys(("learning_rate", "inverse_temperature", "discount"), 0.0)
+    return deepcopy(_both_reward_penalties(params.model_copy(update=unused)))
+
+
+@lru_cache(8)
+def _both_reward_penalties(params: Parameters) -> dict[str, Learning]:
+    return {
+        "arp_goal": grid_learners.reward_penalty(params, smell=False),
+        "arp_smell": grid_learners.reward_penalty(params, smell=True),
+    }
 
 
 def _in_the_pool(params: Parameters) -> Run:
