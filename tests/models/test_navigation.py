@@ -273,3 +273,11 @@ def test_importing_loads_no_web_or_slow_modules():
 def test_a_turn_that_cancels_the_momentum_heads_the_chosen_way(monkeypatch):
     monkeypatch.setattr(pool, "MOMENTUM", 0.5)
     assert pool.swim(0j, -1 + 0j, 0, pool.TICK) == (pool.SPEED * pool.TICK, 1)
+
+
+def test_a_run_shares_no_array_with_an_earlier_one():
+    first = simulate(Parameters(learning_rate=0.2)).learners["arp_smell"]
+    steps = first.steps.copy()
+    first.steps[:] = 0
+    again = simulate(Parameters(learning_rate=0.3)).learners["arp_smell"]
+    np.testing.assert_array_equal(again.steps, steps)

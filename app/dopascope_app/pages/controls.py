@@ -63,7 +63,7 @@ def chooser(lesson: AnyLesson) -> Component:
     menu: Component = _menu(
         id=_id("choice", "preset"),
         data=[*main, {"group": "More experiments", "items": extra}] if extra else main,
-        placeholder="Choose an experiment",
+        placeholder="Experiments",
         maxDropdownHeight=440,
         size="xs",
         **attributes(aria_label="Experiment"),
