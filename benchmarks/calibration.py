@@ -14,6 +14,7 @@ from tests.support.calibration import (
     GENERATORS,
     PREPARATIONS,
     RIVALS,
+    UNMARKED,
     delay_line_fit,
     prepared,
 )
@@ -39,9 +40,9 @@ def measure():
 
 
 def measure_rivals():
-    claimed = defaultdict(list)
+    claimed, hows = defaultdict(list), (*PREPARATIONS, *UNMARKED)
     for drift, seed in itertools.product(DRIFTS, RIVAL_SEEDS):
-        how = PREPARATIONS[seed // 2 % len(PREPARATIONS)]  # Odd seeds have a slow sensor.
+        how = hows[seed // 2 % len(hows)]  # Odd seeds have a slow sensor.
         recording = prepared(calibration.without_learning_on_a_clock(drift, seed), how)
         for key, claim in calibration.claims(recording, RIVALS).items():
             claimed[key].append(claim)

@@ -13,7 +13,7 @@ from dopascope.recordings import Ranking, Recording, Setup, fit, timeline
 from dopascope.recordings.fitting import design
 from dopascope.recordings.fitting.assessment import Baseline, assess, folds
 from dopascope.recordings.fitting.contenders import Contender, Responder
-from dopascope.recordings.fitting.nuisance import Nuisance
+from dopascope.recordings.fitting.nuisance import Nuisance, free_gains
 from dopascope.recordings.fitting.regression import Regression
 from dopascope.recordings.fitting.scan import Scan
 from dopascope.recordings.session import Session
@@ -96,6 +96,23 @@ def test_a_slice_of_the_rivals_calibration(seed, key):
     assert not calibration.claims(prepared(recording, PREPARATIONS[-seed]), [key])[key]
 
 
+@pytest.mark.parametrize(("seed", "key"), [(0, "belief"), (2, "compound")])
+def test_trials_scaled_by_a_baseline_that_the_file_lacks_are_not_learning(seed, key):
+    recording = calibration.without_learning_on_a_clock(DRIFTS[seed // 2], seed)
+    assert not calibration.claims(prepared(recording, "z-scored by earlier samples"), [key])[key]
+
+
+def test_gains_are_free_near_another_event_in_a_table_with_uneven_noise():
+    # Rewards come 2 s into a trial, whose window runs from −1 to 5 s.
+    onset = np.add.outer(100 * np.arange(8), [0, 12, 26, 60, 64.0]).ravel()
+    even = responding(np.ones(40), np.ones(40), reward=1, onset=onset)
+    table = replace(even, signal=even.signal * np.geomspace(1, 5, 40)[:, None])
+    assert free_gains(Subject.of(table, SETUP)).tolist() == [False, True, False, True, True] * 8
+    trace = Session("all", "all", onset, onset, None, onset, np.full(40, "on"), 0 * onset)
+    for other in (even, replace(table, sessions=(trace,)), replace(table, onset=np.nan * onset)):
+        assert not free_gains(Subject.of(other, SETUP)).any()
+
+
 @pytest.mark.parametrize(("key", "seed"), [("belief", 0), ("anccr", 0)])
 def test_a_rival_finds_its_own_learning(key, seed):
     theory = theories.named(key)(**calibration.GENERATORS[key])
@@ -103,7 +120,8 @@ def test_a_rival_finds_its_own_learning(key, seed):
 
 
 def test_no_fold_of_a_stepwise_theory_is_chosen_by_its_held_out_trials():
-    baseline = Baseline.of(Subject.of(calibration.without_learning_on_a_clock("flat", 0), SETUP))
+    recording = prepared(calibration.without_learning_on_a_clock("flat", 0), "raw")
+    baseline = Baseline.of(Subject.of(recording, SETUP))
     responder = Responder(baseline.subject, Contender.of("anccr", SETUP))
     dealt = folds(baseline.subject)
     rest = Regression(baseline.nuisance, dealt >= 0, baseline.point.drift).solve(None)

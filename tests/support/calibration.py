@@ -17,6 +17,8 @@ SETUP = Setup(time_step=STEP)
 TIME = np.arange(-5, 25) * STEP
 DRIFTS = ("flat", "fading", "growing", "day-to-day gain", "correlated noise")
 PREPARATIONS = ("raw", "baseline subtracted", "z-scored by baseline", "z-scored whole")
+# These scale each trial too, and leave no exact mark in the file.
+UNMARKED = ("z-scored, then smoothed", "median and MAD", "z-scored by earlier samples", "dF/F")
 RIVALS = ("shared", "microstimuli", "belief", "anccr")
 
 
@@ -61,18 +63,25 @@ def observed(recording, impulses, drift, rng, slow=0.0, noises=(0.05, 0.12, 0.25
         noise = 0.7 * (noise + slow.reshape(evoked.shape))
         gain = np.exp(lfilter([0.1], [1, -0.7], rng.standard_normal(trials)))
     signal = gain[:, None] * evoked + rng.choice(noises) * noise
-    return replace(recording, signal=signal[:, -TIME.size :], session=days.astype(str))
+    return replace(recording, signal=signal[:, -recording.time.size :], session=days.astype(str))
 
 
 def prepared(recording, how):
     """As a lab may have treated each trial before saving it."""
-    signal = recording.signal
-    window = signal if how == "z-scored whole" else signal[:, TIME < 0]
+    earlier, signal = np.split(recording.signal, [-TIME.size], axis=1)
+    windows = {"z-scored whole": signal, "z-scored by earlier samples": earlier}
+    window = windows.get(how, signal[:, TIME < 0])
+    level, spread = window.mean(axis=1, keepdims=True), window.std(axis=1, keepdims=True)
+    if how == "median and MAD":
+        level = np.median(window, axis=1, keepdims=True)
+        spread = np.median(np.abs(window - level), axis=1, keepdims=True)
+    elif how == "dF/F":  # A unit response adds a tenth to the resting fluorescence.
+        spread = 1 + level / 10
     if how != "raw":
-        signal = signal - window.mean(axis=1, keepdims=True)
-    if how.startswith("z-scored"):
-        signal = signal / window.std(axis=1, keepdims=True)
-    return replace(recording, signal=signal.round(4))
+        signal = (signal - level) / (1 if how == "baseline subtracted" else spread)
+    if how == "z-scored, then smoothed":
+        signal = lfilter([0.6, 0.4], 1, signal)
+    return replace(recording, time=TIME, signal=signal.round(4))
 
 
 def without_learning(drift, seed):
@@ -95,9 +104,10 @@ def without_learning_on_a_clock(drift, seed):
     trace = np.zeros(onset[-1] + TIME.size)
     trace[onset[~free]] = rng.uniform(0.2, 1)
     trace[onset + 10 * ~free] = np.sqrt(reward) * np.where(free, 1, 0.4)
-    blank = np.zeros((trials, TIME.size))
+    time = np.arange(-20, 25) * STEP  # `prepared` cuts it down.
+    blank = np.zeros((trials, time.size))
     recording = Recording.of(
-        TIME, blank, session=0, reward=reward, reward_time=2 * ~free, onset=STEP * onset
+        time, blank, session=0, reward=reward, reward_time=2 * ~free, onset=STEP * onset
     )
     impulses = trace[onset[:, None] + np.arange(-150, 25)]
     return observed(recording, impulses, drift, rng, slow=seed % 2)

@@ -12,7 +12,7 @@ from dopascope.parameters import ParameterError
 from dopascope.recordings.cues import cue_names, cue_notes
 from dopascope.recordings.model import Setup
 from dopascope.recordings.protocol import with_outcomes
-from dopascope.recordings.recording import Recording
+from dopascope.recordings.recording import Recording, mean_of
 
 # Far beyond any trial. It catches times in the wrong unit before they fill the memory.
 _MOST_STEPS = 20_000
@@ -105,6 +105,19 @@ class Subject:
         window = signal[:, first:last]
         spread = window.std(axis=1)
         return bool(max(np.ptp(spread), np.abs(window.mean(axis=1)).max()) < 0.02 * spread.mean())
+
+    @cached_property
+    def has_uneven_noise(self) -> bool:
+        """Whether a trial that is rough in its first half is so in its second, at 5% one-sided."""
+        bends = np.abs(np.diff(self.recording.signal, 2))
+        roughness = np.log(np.where(bends > 0, bends, np.nan))
+        halves = np.array([mean_of(half, 1) for half in np.array_split(roughness, 2, axis=1)])
+        halves = halves[:, np.isfinite(halves).all(axis=0)]
+        if not halves.size:
+            return False
+        first, second = halves - halves.mean(axis=1, keepdims=True)
+        chance = np.sqrt((first @ first) * (second @ second) / first.size)
+        return bool(first @ second > scipy.special.ndtri(0.95) * chance)
 
     @cached_property
     def day(self) -> Ints:

@@ -2,6 +2,7 @@
 
 import dopascope
 from dopascope.files.text import counted
+from dopascope.recordings import Fit
 from dopascope.recordings.fitting.assessment import FOLDS
 from dopascope.recordings.fitting.nuisance import STEEPEST_DRIFT
 from dopascope.recordings.scripts import arguments, imports
@@ -84,11 +85,18 @@ def _fitting(result: Result) -> list[str]:
         "Each theory's dopamine passed through a fitted sensor kernel, and was added to a baseline "
         "with a fixed response of any shape to each event, a gain for each session, and a drift "
         f"within sessions (at most {100 * STEEPEST_DRIFT:g}% of the gain per trial).",
+        *_free_gains(result.fit),
         f"Theories were scored by the variance that they explained beyond that baseline in "
         f"{FOLDS}-fold cross-validation over trials, and compared across animals by t-tests.",
         "To count as learning, a theory also had to beat its own mean prediction for each kind of "
         "trial over shuffled trial orders.",
     ]
+
+
+def _free_gains(fit: Fit) -> list[str]:
+    if not (trials := sum(each.free_gains for each in fit.fits)):
+        return []
+    return [f"{counted(trials, 'trial')} that may have been scaled singly had a free gain instead."]
 
 
 def script(result: Result) -> str:

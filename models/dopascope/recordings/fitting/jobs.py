@@ -9,6 +9,7 @@ from typing import get_args
 import numpy as np
 
 from dopascope.arrays import Floats
+from dopascope.files.text import counted
 from dopascope.parallel import Progress, counter, run_all
 from dopascope.parameters import ParameterError
 from dopascope.recordings import prediction, timeline
@@ -78,11 +79,7 @@ def _subject_fit(
     response = prediction.response(subject, prediction.errors(subject, model), model)
     signal = subject.recording.signal[subject.recorded]
     gain, offset = prediction.match_gain(response[subject.recorded].clip(-1e60, 1e60), signal)
-    notes = subject.notes
-    if subject.is_scaled_by_trial:
-        notes += (
-            "Each trial is z-scored on its own, so only a change of shape counts as learning.",
-        )
+    notes = (*subject.notes, *_gain_notes(baseline))
     if len(theories) > len(get_args(Code)):
         notes += (timeline.clock_note(subject),)
     return SubjectFit(
@@ -90,10 +87,23 @@ def _subject_fit(
         trials=subject.recording.trials,
         model=model.replace(gain=gain, offset=offset),
         baseline_r2=baseline.r2(baseline.residuals),
+        free_gains=int(baseline.nuisance.free.sum()),
         theories=theories,
         ranking=Ranking.within(baseline, results),
         notes=notes,
     )
+
+
+def _gain_notes(baseline: Baseline) -> list[str]:
+    if baseline.subject.is_scaled_by_trial:
+        return ["Each trial is z-scored on its own, so only a change of shape counts as learning."]
+    if not baseline.nuisance.has_free_gains:
+        return []
+    return [
+        "The trials differ in their noise, as if each was scaled by its baseline. So in "
+        f"{counted(baseline.nuisance.free.sum(), 'trial')} with another's event nearby, only a "
+        "change of shape counts as learning. To test their sizes too, open the whole trace."
+    ]
 
 
 def _with_enough_data(subjects: Sequence[Subject]) -> tuple[list[Subject], list[str]]:

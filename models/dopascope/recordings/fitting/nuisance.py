@@ -9,7 +9,7 @@ import scipy  # Its subpackages load on first use, which keeps them out of start
 from scipy.linalg import block_diag
 
 from dopascope.arrays import Bools, Floats, Ints, count_through
-from dopascope.experience.events import NO_TRIAL
+from dopascope.experience import NO_TRIAL, Experience
 from dopascope.recordings import timeline
 from dopascope.recordings.fitting.design import Design
 from dopascope.recordings.prediction import lead_in
@@ -29,6 +29,8 @@ _DAY_GAIN, _RAMP_GAIN = 2.0, 0.5
 _LARGEST_DAY_GAIN = 5.0
 # With an offset, a decay of this many seconds is close to the tail of any slow sensor.
 _TAIL_TIME = 2.0
+# A response that starts this many seconds before a trial's window can reach the lab's baseline.
+_BASELINE_REACH = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +51,16 @@ class Nuisance:
     gain_terms: Floats  # [knot, drift], of the log gain
     limit: Floats  # [drift]: the largest size of each coefficient
     prior: Floats  # [drift]: 1 / variance
-    has_free_gains: bool  # Each trial was scaled on its own, so there is no drift to follow.
-    own_gain: Floats  # [trial]: 1, unless the gains are free
+    free: Bools  # [trial]: has a gain of its own, in place of the drift
+    own_gain: Floats  # [trial]: 1, unless it is free
 
     @classmethod
     def of(cls, subject: Subject) -> Self:
         recorded, backgrounds = subject.recorded, _backgrounds(subject)
         signal = _less(backgrounds, np.where(recorded, subject.recording.signal, 0))
-        if (
-            subject.is_scaled_by_trial
-        ):  # Or those that had a quiet baseline would outweigh the rest.
-            signal /= np.linalg.norm(signal, axis=1, keepdims=True).clip(1e-12)
+        free, size = free_gains(subject), np.linalg.norm(signal, axis=1, keepdims=True)
+        # Or those that had a quiet baseline would outweigh the rest.
+        signal[free] *= np.median(size[recorded.any(axis=1)]) / size[free].clip(1e-12)
         knots = [_knots(count) for count in np.bincount(subject.day)]
         between = block_diag(*map(_interpolation, knots))
         # At a day's knots: its level, then each ramp, which rises by 1 from a knot to the next.
@@ -72,12 +73,17 @@ class Nuisance:
             backgrounds=backgrounds,
             events=_events(subject),
             between=between,
-            gain_terms=(terms - between.mean(axis=0) @ terms) * (not subject.is_scaled_by_trial),
+            # The mean gain is 1, unless it has to move against free gains.
+            gain_terms=terms if free.any() else terms - between.mean(axis=0) @ terms,
             limit=np.concatenate(limits),
             prior=spreads**-2.0,
-            has_free_gains=subject.is_scaled_by_trial,
+            free=free,
             own_gain=np.ones(len(signal)),
         )
+
+    @property
+    def has_free_gains(self) -> bool:
+        return bool(self.free.any())
 
     def less_background(self, values: Floats) -> Floats:
         """Of [..., trial, bin]. What was not recorded becomes 0."""
@@ -96,21 +102,34 @@ class Nuisance:
         return replace(self, limit=np.where(self.prior == _RAMP_GAIN**-2, 0, self.limit))
 
     def regained(self, predicted: Floats) -> Self:
-        """With the gain for each trial at which a prediction fits it best."""
+        """With the gain for each free trial at which a prediction fits it best."""
         power = np.vecdot(predicted, predicted)
         doubt = np.mean((self.signal - predicted) ** 2) + 1e-14
         factor = (np.vecdot(predicted, self.signal) + doubt) / (power + doubt)
-        return replace(self, own_gain=self.own_gain * factor.clip(0.2, 5))
+        return replace(self, own_gain=self.own_gain * np.where(self.free, factor.clip(0.2, 5), 1))
 
     def gain(self, drift: Floats) -> Floats:
-        gain: Floats = self.own_gain * (self.between @ np.exp(self.gain_terms @ drift))
-        return gain
+        return np.where(self.free, self.own_gain, self.between @ np.exp(self.gain_terms @ drift))
 
     def gain_slopes(self, drift: Floats) -> Floats:
         """Of the log gain, as [trial, drift]."""
         at_knots = np.exp(self.gain_terms @ drift)[:, None]
         slopes: Floats = self.between @ (at_knots * self.gain_terms) / (self.between @ at_knots)
-        return slopes
+        return np.where(self.free[:, None], 0, slopes)
+
+
+def free_gains(subject: Subject) -> Bools:
+    """The trials whose scale may depend on the events around them, without any learning.
+
+    A lab that cuts its own trials may divide each by the spread of its baseline, which leaves their
+    noise uneven. A response nearby then shrinks the trial, as if it had been expected.
+    """
+    free = np.full(subject.recording.trials, subject.is_scaled_by_trial)
+    is_table = not subject.recording.sessions
+    if is_table and timeline.has_real_times(subject) and subject.has_uneven_noise:
+        before = round(_BASELINE_REACH / subject.time_step) - subject.first_bin
+        free[_nearby(subject, *timeline.continuous(subject), before)[0]] = True
+    return free
 
 
 def _backgrounds(subject: Subject) -> Floats:
@@ -181,16 +200,23 @@ def _cues(subject: Subject) -> Ints:
     return numbers
 
 
+def _nearby(subject: Subject, experience: Experience, zero: Ints, before: int) -> tuple[Ints, Ints]:
+    """Pairs of a trial and another's event, from `before` steps ahead of time 0 to its end."""
+    ends = zero - before, zero + subject.first_bin + subject.bins
+    low, high = np.searchsorted(experience.step_of(subject.time_step), ends)
+    trial, rank = count_through(high - low)
+    event = low[trial] + rank
+    other = experience.trial[event] != trial
+    return trial[other], event[other]
+
+
 def _neighbours(subject: Subject) -> tuple[Floats, Ints, Ints]:
     """The responses to events that reach into a trial's window from outside the trial."""
     experience, zero = timeline.continuous(subject)
     step, before = experience.step_of(subject.time_step), lead_in(subject)
     # As long as a theory's response to them can be, or its tail would pass for learning.
     opens, lasts = zero + subject.first_bin, before + subject.first_bin + subject.bins
-    low, high = np.searchsorted(step, [zero - before, opens + subject.bins])
-    trial, rank = count_through(high - low)
-    event = low[trial] + rank
-    trial, event = (each[experience.trial[event] != trial] for each in (trial, event))
+    trial, event = _nearby(subject, experience, zero, before)
     size, amount = experience.size[event], np.ones(event.size)
     if np.unique(size).size > _MOST_REWARD_SIZES:
         size, amount = np.sign(size), np.where(size, size / np.abs(size).max(), 1)

@@ -113,7 +113,7 @@ class Slopes:
         self._shape = shape = regression.used[:, None] * solution.predicted
         if nuisance.has_free_gains:
             along = np.vecdot(self._dense, shape) / (np.vecdot(shape, shape) + noise)
-            self._dense -= along[..., None] * shape
+            self._dense -= (nuisance.free * along)[..., None] * shape
         dense = self._dense.reshape(len(self._dense), residual.size)
         self._terms = terms = nuisance.gain_slopes(regression.drift)
         across = np.vecdot(self._dense, shape) @ terms

@@ -41,6 +41,8 @@ class SubjectFit:
     trials: int
     model: Model
     baseline_r2: float
+    free_gains: int
+    """How many trials had a gain of their own."""
     theories: dict[str, TheoryFit]
     ranking: Ranking
     notes: tuple[str, ...]
