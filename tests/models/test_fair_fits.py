@@ -9,7 +9,7 @@ from scipy import stats
 from dopascope import theories
 from dopascope.inference import GroupTest
 from dopascope.parameters import ParameterError
-from dopascope.recordings import Ranking, Recording, Setup, fit, timeline
+from dopascope.recordings import Model, Ranking, Recording, Setup, fit, simulate, timeline
 from dopascope.recordings.fitting import design
 from dopascope.recordings.fitting.assessment import Baseline, assess, folds
 from dopascope.recordings.fitting.contenders import Contender, Responder
@@ -53,7 +53,9 @@ def test_responses_that_only_fade_are_not_learning(gain, noise):
 def test_extinction_is_learning_from_a_trained_start(rewarded):
     left = np.append(np.ones(rewarded), 0.9 ** np.arange(40))
     paid = np.arange(left.size) < rewarded
-    result = delay_line_fit(responding(2 * left, -left * ~paid, reward=paid))
+    recording = responding(2 * left, -left * ~paid, reward=paid)
+    assert simulate(Model(start="trained"), recording).warning is None
+    result = delay_line_fit(recording)
     assert (result.finding, result.start) == ("better", "trained")
     assert result.theory.learning_rate == pytest.approx(0.1, abs=0.015)
 

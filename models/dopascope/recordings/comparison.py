@@ -95,7 +95,8 @@ class Run(LessonRun):
 
     @property
     def warning(self) -> str | None:
-        rewards = np.abs(self.subject.recording.reward).max()
+        # In extinction alone, a trained start expects a reward of 1.
+        rewards = np.abs(self.subject.recording.reward).max() or 1
         if not self.errors.diverged and np.abs(self.errors.delta).max() <= 10 * rewards:
             return None
         return "Learning diverges: each update overshoots. Lower the learning rate."
