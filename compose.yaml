@@ -12,6 +12,7 @@ services:
       DOPASCOPE_DECKS: ${DOPASCOPE_DECKS:-}
       DOPASCOPE_THEORIES: ${DOPASCOPE_THEORIES:-}
       DOPASCOPE_REDIS_URL: ${DOPASCOPE_REDIS_URL:-}
+      DOPASCOPE_READ_AHEAD: ${DOPASCOPE_READ_AHEAD:-}
       DOPASCOPE_FRAME_ANCESTORS: ${DOPASCOPE_FRAME_ANCESTORS:-}
     # For your own presets, also set DOPASCOPE_PRESETS=/presets.toml. Decks and theories go likewise.
     # volumes:

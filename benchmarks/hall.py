@@ -17,6 +17,7 @@ from yarl import URL
 
 from benchmarks.measure import Result
 from benchmarks.throughput import GZIP, WORKERS
+from dopascope.parameters import declaration
 from dopascope_app import course, query
 from dopascope_app.lesson import Preset
 from tests.literal.recordings import mouse
@@ -53,8 +54,9 @@ def plan(lesson, rng):
     """
     preset = rng.choice(lesson.presets)
     values = phone_values(lesson, preset)
-    sliders = queries.main_sliders(lesson, values)
-    key = preset.control if preset.control in sliders else sliders[0]
+    control = lesson.parameters.model_fields.get(preset.control)
+    has_slider = control and declaration(control)["slider"]
+    key = preset.control if has_slider else queries.main_sliders(lesson, values)[0]
     addresses = [f"{lesson.slug}?preset={preset.key}", f"live/{lesson.slug}?{query.write(values)}"]
     while len(addresses) < 2 + CHANGES:
         moved = values | {key: queries.slide(lesson, values, key, rng, on_notches=True)}

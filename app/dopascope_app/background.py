@@ -30,7 +30,7 @@ class Background:
         self._turns = Turns()
         self._places = threading.BoundedSemaphore(_MOST_WAITING)
         self._one_at_a_time = threading.Lock()
-        self._child: Child | None = None
+        self._runner = Runner()
 
     def run(self, job: Callable[[], T], *, heavy: bool = True, kind: str = "") -> T:
         """Wait for a job's result. A heavy job must pickle, and raises `Busy` if many wait."""
@@ -40,43 +40,45 @@ class Background:
             raise Busy
         try:
             with self._one_at_a_time, self.memory.hold(RUN_MEMORY, _PATIENCE):
-                # A child may have been killed while it was idle, which is no fault of the job's.
-                outcome = self._ask_child(job) or self._ask_child(job)
+                return self._runner.run(job)
         finally:
             self._places.release()
-        return cast(T, _result(outcome))
 
     def run_apart(self, job: Callable[[], T]) -> T:
         """Wait for a long job, which has a child of its own so that no other run waits for it."""
-        with self.memory.hold(RUN_MEMORY, math.inf), closing(Child()) as child:
-            return cast(T, _result(_ask(child, _answer, job)))
+        with self.memory.hold(RUN_MEMORY, math.inf), closing(Runner()) as runner:
+            return runner.run(job)
 
-    def _ask_child(self, job: Callable[[], object]) -> _Outcome:
-        first = [] if self._child else [_answer]
-        try:
-            self._child = self._child or Child()
-        except OSError:
-            return None
-        if (outcome := _ask(self._child, *first, job)) is None:
+
+class Runner:
+    """A child process that is started by its first job, and runs one at a time."""
+
+    def __init__(self) -> None:
+        self._child: Child | None = None
+
+    def run(self, job: Callable[[], T]) -> T:
+        """The job must pickle. Raises `Busy` if no child survives it."""
+        # A child may have been killed while it was idle, which is no fault of the job's.
+        result, error = self._attempt(job) or self._attempt(job) or (None, Busy())
+        if error:
+            raise error
+        return cast(T, result)
+
+    def close(self) -> None:
+        if self._child:
             self._child.close()
-            self._child = None
-        return outcome
+        self._child = None
 
-
-def _ask(child: Child, *messages: object) -> _Outcome:
-    try:
-        for message in messages:
-            child.connection.send(message)
-        return cast(_Outcome, child.connection.recv())
-    except (EOFError, OSError):
-        return None
-
-
-def _result(outcome: _Outcome) -> Any:
-    result, error = outcome or (None, Busy())
-    if error:
-        raise error
-    return result
+    def _attempt(self, job: Callable[[], object]) -> _Outcome:
+        try:
+            if self._child is None:
+                self._child = Child()
+                self._child.connection.send(_answer)
+            self._child.connection.send(job)
+            return cast(_Outcome, self._child.connection.recv())
+        except (EOFError, OSError):
+            self.close()
+            return None
 
 
 def _answer(connection: Connection) -> None:

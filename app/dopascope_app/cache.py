@@ -30,8 +30,7 @@ class ResponseCache:
 
     def fetch(self, name: str, make: Callable[[], bytes]) -> bytes:
         """When a whole room opens one link, the first request makes it and the rest wait."""
-        key = hashlib.sha256(f"{self._release}:{name}".encode()).digest()
-        mine = Future[bytes]()
+        key, mine = self._key(name), Future[bytes]()
         if (first := self._under_way.setdefault(key, mine)) is mine:
             try:
                 mine.set_result(self._find_or_make(key, make))
@@ -40,6 +39,12 @@ class ResponseCache:
             finally:
                 del self._under_way[key]
         return first.result()
+
+    def holds(self, name: str) -> bool:
+        return self._kept.get(self._key(name)) is not None
+
+    def _key(self, name: str) -> bytes:
+        return hashlib.sha256(f"{self._release}:{name}".encode()).digest()
 
     def _find_or_make(self, key: bytes, make: Callable[[], bytes]) -> bytes:
         if (kept := self._kept.get(key)) is not None:

@@ -259,7 +259,7 @@ class Lesson(Generic[P, R, V]):
         return own(run, view) if own else self.timeline(run)
 
     def with_presets(self, *added: Preset[R]) -> Self:
-        return replace(self, presets=(*self.presets, *added))
+        return replace(self, presets=(*self.presets, *added)) if added else self
 
     def with_drawings(self, ready: Mapping[str, Drawing]) -> Self:
         """With the panels of these names drawn already."""

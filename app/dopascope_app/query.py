@@ -181,7 +181,8 @@ def read_parameters(
     complete = all(name in values or declaration(f)["applies_when"] for name, f in fields.items())
     preset = lesson.preset(key) if complete else _preset(lesson, key)
     given = {**as_texts(preset.values if preset else {}), **values, **_numbers(lesson, values)}
-    own = {key: value for key, value in given.items() if key not in lesson.view.model_fields}
+    view_keys = lesson.view.model_fields
+    own = {key: value for key, value in given.items() if key not in view_keys}
     return within_limits(lesson, lesson.parameters(**own), allowance)
 
 
@@ -195,8 +196,8 @@ def within_limits(lesson: AnyLesson, params: ParameterSet, allowance: int = 1) -
 def read(lesson: AnyLesson, values: Mapping[str, str]) -> Request:
     """Parameters, view and pin, strictly."""
     values = in_full(lesson, values)
-    params = read_parameters(lesson, values)
-    view = lesson.view(**{k: v for k, v in values.items() if v and k in lesson.view.model_fields})
+    params, view_keys = read_parameters(lesson, values), lesson.view.model_fields
+    view = lesson.view(**{k: v for k, v in values.items() if v and k in view_keys})
     if view.focus:
         if not (panel := lesson.panel(view.focus)):
             raise not_one_of("focus", (panel.name for panel in lesson.panels), view.focus)

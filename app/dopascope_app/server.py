@@ -11,6 +11,7 @@ from dopascope_app.cache import ResponseCache
 from dopascope_app.decks import DeckError, shelf
 from dopascope_app.pages import shell
 from dopascope_app.processes import tune_process
+from dopascope_app.read_ahead import ReadAhead
 from dopascope_app.routes import bodies, data, decks, learning
 from dopascope_app.routes.responses import refuse
 from dopascope_app.settings import Settings, SetupError
@@ -24,7 +25,7 @@ _POLICY = (
 )
 
 
-def create_app(settings: Settings | None = None) -> Flask:
+def create_app(settings: Settings | None = None, *, read_ahead: bool = False) -> Flask:
     settings = settings or Settings()
     tune_process()
     app = Flask(__name__, static_folder=None)
@@ -34,8 +35,9 @@ def create_app(settings: Settings | None = None) -> Flask:
     fingerprint = release.fingerprint(settings.presets)
     cache = ResponseCache(app, fingerprint, settings.redis_url)
     background = Background()
+    ahead = ReadAhead(cache) if read_ahead else None
 
-    app.register_blueprint(data.blueprint(lessons, fingerprint, cache, background))
+    app.register_blueprint(data.blueprint(lessons, fingerprint, cache, background, ahead))
     app.register_blueprint(learning.blueprint(background))
     app.register_blueprint(decks.blueprint(_mount(settings), background))
     app.register_blueprint(uploads.blueprint(background))

@@ -23,6 +23,7 @@ class Settings(BaseSettings):
     decks: Path | None = None
     theories: Path | None = None
     redis_url: str | None = Field(default=None, pattern=r"^(rediss?|unix)://")
+    read_ahead: bool = True
     frame_ancestors: str = Field(default="*", pattern=r"^[^;,\r\n]+$")
 
     @field_validator("path_prefix")

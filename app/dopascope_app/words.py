@@ -30,7 +30,7 @@ class Words:
 def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
     if preset is None:
         return Words()
-    own = _parameters(type(run.params), query.write(preset.values))
+    own = parameters_of(preset, type(run.params))
     changed = differences(own, run.params)
     departures, question = [key for key in changed if key not in preset.free], preset.question
     if callable(question) and not departures:
@@ -49,6 +49,10 @@ def of_preset(preset: Preset[Any] | None, run: Run) -> Words:
 
     quotable = numbers(run)
     return Words(**said, html={key: prose.render(text, quotable) for key, text in said.items()})
+
+
+def parameters_of(preset: Preset[Any], kind: type[ParameterSet]) -> ParameterSet:
+    return _parameters(kind, query.write(preset.values))
 
 
 def for_slide(run: Run) -> dict[str, object]:

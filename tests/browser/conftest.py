@@ -19,7 +19,8 @@ def browser(playwright):
 
 @pytest.fixture(scope="session")
 def site():
-    with servers.dopascope() as server:
+    # The browsers leave no core idle, and each preset that they open would keep one busy.
+    with servers.dopascope(read_ahead=False) as server:
         yield server.url
 
 

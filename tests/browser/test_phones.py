@@ -1,10 +1,12 @@
 """What a student sees: 390 × 660 upright, sideways, or embedded in a course page."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from dopascope_app import course
+from dopascope_app import course, live, query, read_ahead
 from tests.support import browsing
 from tests.support.browsing import PHONE, open_view, updating
 
@@ -52,6 +54,16 @@ def test_a_slide_is_usable_sideways_and_in_a_narrow_embed(visit, size):
         parts = ["#question", "[data-action=reveal]", "[data-action=next]"]
         for part in parts + ["#player .play"] * (not page.locator("#player.still").count()):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.98)
+
+
+@pytest.mark.parametrize("address", ["td?preset=traces", "navigation?present=1"])
+def test_the_server_can_tell_what_a_phones_slider_will_ask_for(visit, address):
+    page, lesson = visit(address, PHONE), LESSONS[address.partition("?")[0]]
+    with updating(page):
+        page.locator(".featured [role=slider]").press("ArrowLeft")
+    *_, opening, moved = (query.split(urlsplit(u).query) for u in page.requested if "/live/" in u)
+    asked = live.read(lesson, {key: opening[key] for key in opening.keys() - {"release"}})[0]
+    assert moved in [opening | each for each in read_ahead.next_moves(lesson, asked)]
 
 
 def test_a_phone_fetches_no_3d_code_until_it_shows_a_surface(visit, require):

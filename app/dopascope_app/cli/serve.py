@@ -39,7 +39,8 @@ def serve(open_browser: bool, **options: Any) -> None:
 
     try:
         settings = Settings(**{key: value for key, value in options.items() if value is not None})
-        app = create_app(settings)
+        # Only Linux can give a process the idle time alone.
+        app = create_app(settings, read_ahead=settings.read_ahead and sys.platform == "linux")
     except ValidationError as error:
         mistakes = [f"{each['loc'][0]}: {each['msg']}" for each in error.errors()]
         raise BadInput("\n".join(mistakes)) from None

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from dopascope_app.cache import ResponseCache
 from dopascope_app.course import Course
 from dopascope_app.fixed_drawings import FixedDrawings
 from dopascope_app.lesson import AnyLesson, Drawing, Preset, View
+from dopascope_app.read_ahead import ReadAhead, next_moves
 from dopascope_app.routes.responses import FOREVER, compress, send
 
 _MIMETYPES = {"json": "application/json", "csv": "text/csv"}
@@ -34,7 +36,11 @@ def find_lesson(course: Course, slug: str) -> AnyLesson:
 
 
 def blueprint(
-    course: Course, release: str, cache: ResponseCache, background: Background
+    course: Course,
+    release: str,
+    cache: ResponseCache,
+    background: Background,
+    read_ahead: ReadAhead | None,
 ) -> Blueprint:
     routes, fixed = Blueprint("data", __name__), FixedDrawings(cache, background)
 
@@ -52,9 +58,16 @@ def blueprint(
             job = partial(_draw, slug, asked, clicked, hosts_presets, ready)
             heavy = query.is_heavy(lesson.with_drawings(ready), asked)
             kind = f"{slug}/{asked.view.preset}/{asked.view.focus}"
-            return background.run(job, heavy=heavy, kind=kind)
+            body = background.run(job, heavy=heavy, kind=kind)
+            if read_ahead and not (ready or clicked) and (moves := next_moves(lesson, asked)):
+                moved = (values | move for move in moves)
+                read_ahead.add(
+                    (_name(slug, each), partial(_draw_if_light, slug, each, hosts_presets))
+                    for each in moved
+                )
+            return body
 
-        body = cache.fetch(f"live/{slug}{sorted(values.items())}", make)
+        body = cache.fetch(_name(slug, values), make)
         keep = FOREVER if asked_release == release else "public, no-cache"
         response = send(body, "application/octet-stream", keep)
         response.headers["Dopascope-Release"] = release
@@ -117,6 +130,10 @@ def blueprint(
     return routes
 
 
+def _name(slug: str, values: Mapping[str, str]) -> str:
+    return f"live/{slug}{sorted(values.items())}"
+
+
 def _download(body: bytes, name: str, form: str) -> Response:
     response = send(body, _MIMETYPES[form])
     if form == "csv":
@@ -142,6 +159,17 @@ def _draw(
 ) -> bytes:
     lesson = lessons.load(slug).with_presets(*added).with_drawings(ready)
     return compress([live.render(lesson, asked, clicked)])
+
+
+def _draw_if_light(
+    slug: str, values: Mapping[str, str], added: tuple[Preset[Any], ...]
+) -> bytes | None:
+    lesson = lessons.load(slug).with_presets(*added)
+    with suppress(ParameterError):
+        asked, clicked = live.read(lesson, values)
+        if not query.is_heavy(lesson, asked):
+            return _draw(slug, asked, clicked, added, {})
+    return None
 
 
 def _sweep(keys: list[str], runs: list[ParameterSet], form: str) -> bytes:
