@@ -56,14 +56,21 @@ def test_a_slide_is_usable_sideways_and_in_a_narrow_embed(visit, size):
             expect(page.locator(part)).to_be_in_viewport(ratio=0.98)
 
 
-@pytest.mark.parametrize("address", ["td?preset=traces", "navigation?present=1"])
-def test_the_server_can_tell_what_a_phones_slider_will_ask_for(visit, address):
+@pytest.mark.parametrize(
+    ("address", "key"),
+    [("td?preset=traces", "trace_decay"), ("navigation?present=1", "learning_rate")],
+)
+def test_the_server_can_tell_what_a_phones_slider_will_ask_for(visit, address, key):
     page, lesson = visit(address, PHONE), LESSONS[address.partition("?")[0]]
+
+    def latest():
+        return query.split(urlsplit([url for url in page.requested if "/live/" in url][-1]).query)
+
+    opening = latest()
     with updating(page):
-        page.locator(".featured [role=slider]").press("ArrowLeft")
-    *_, opening, moved = (query.split(urlsplit(u).query) for u in page.requested if "/live/" in u)
-    asked = live.read(lesson, {key: opening[key] for key in opening.keys() - {"release"}})[0]
-    assert moved in [opening | each for each in read_ahead.next_moves(lesson, asked)]
+        browsing.drag(page, key, -0.17, seconds=0.2)
+    asked = live.read(lesson, {k: v for k, v in opening.items() if k != "release"})[0]
+    assert latest() in [opening | each for each in read_ahead.next_moves(lesson, asked)]
 
 
 def test_a_phone_fetches_no_3d_code_until_it_shows_a_surface(visit, require):
