@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 BUNDLE := assets/fetched/plotly-cartesian.min.js
 
-.PHONY: run test lint benchmark bundle pins
+.PHONY: run test test-slow lint benchmark bundle pins
 
 run: .venv/installed bundle
 	$(BIN)/dopascope serve --open
 
 test: .venv/installed-dev bundle
-	$(BIN)/pytest --numprocesses 3 --dist worksteal
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed-dev bundle
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from dopascope import td
@@ -65,6 +66,7 @@ def test_two_servers_behind_nginx_under_a_prefix(visit, require, tmp_path):
             assert all(url.startswith((base, "data:")) for url in page.requested)
 
 
+@pytest.mark.slow
 def test_the_page_outlives_a_killed_worker_and_a_restart(visit, tmp_path):
     with servers.dopascope(workers=1) as server:
         page = visit(f"{server.url}/td?focus=heatmap&discount=0.99")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.literal.recordings import mouse
@@ -154,6 +155,7 @@ def test_fitted_values_reach_no_other_mouse_reading_or_file(visit):
     assert "learning_rate=0.7&" in browsing.full_link(page)
 
 
+@pytest.mark.slow
 def test_the_public_nwb_file_opens_after_a_plain_install(visit, tmp_path):
     """uv installs what the README's pip command does, and no extra."""
     session, root = public("sub-HJ-FP-F1_ses-Day1.nwb"), Path(__file__).parents[2]

@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
@@ -12,6 +13,7 @@ from tests.support import servers
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
+@pytest.mark.slow
 def test_every_lesson_asks_answers_and_follows_a_control(site, require, tmp_path):
     program, log = require(FIREFOX, "FIREFOX"), str(tmp_path / "firefox.log")
     firefox = Marionette(port=servers.free_port(), bin=program, headless=True, gecko_log=log)

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from dopascope import td
-from dopascope_app import lessons
 from dopascope_app.figures.frames import format_number
 from tests.literal.td import every_step
 from tests.support import browsing
@@ -109,7 +108,7 @@ def stage(page):
     return page.evaluate("async () => (await load('page/state.js')).stage()")
 
 
-@pytest.mark.parametrize("slug", lessons.SLUGS)
+@browsing.each_lesson
 def test_every_shipped_exercise_rejects_a_wrong_answer_and_accepts_the_right_one(visit, slug):
     page = visit(f"deck/{slug}-exercises?plot=heatmap")
     for number, slide in enumerate(each for each in SHIPPED if each["lesson"] == slug):

@@ -36,7 +36,7 @@ def save(page, choice):
     return download.value.path()
 
 
-@pytest.mark.parametrize("slug", LESSONS)
+@browsing.each_lesson
 def test_a_lesson_exports_travels_by_link_and_is_accessible(visit, browser, tmp_path, slug):
     """In one visit, since opening a page takes longer than any of these."""
     page = visit(slug, permissions=["clipboard-read", "clipboard-write"])

@@ -39,6 +39,7 @@ def test_clicks_build_a_world_that_the_link_reproduces(visit):
     assert traces(visit(page.url), "world") == traces(page, "world")
 
 
+@pytest.mark.slow
 def test_taps_land_on_their_squares_at_every_size_and_nothing_moves_the_map(visit):
     page, rng = visit("navigation", PHONE), random.Random(0)
     for size in range(2, 21):

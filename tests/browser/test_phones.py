@@ -21,7 +21,7 @@ def figure_in_view(page):
     return (min(box["y"] + box["height"], floor) - box["y"]) / height
 
 
-@pytest.mark.parametrize("slug", LESSONS)
+@browsing.each_lesson
 def test_each_preset_opens_on_its_figure_its_question_and_one_control(visit, slug):
     page = visit(slug, PHONE)
     for preset in LESSONS[slug].presets:

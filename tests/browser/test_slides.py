@@ -35,6 +35,7 @@ def stage(page):
     return (re.findall(r"stage=(\w+)", link(page)) or ["question"])[0]
 
 
+@pytest.mark.slow
 def test_one_key_gives_the_whole_lecture_and_no_slide_shows_its_answer_early(visit):
     page, overflowing, played = visit(f"{LECTURE[0][0]}?present=1", PROJECTOR), [], 0
     for slide in LECTURE:

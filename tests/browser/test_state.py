@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 from playwright.sync_api import expect
 
 from dopascope_app import course
@@ -135,7 +134,7 @@ def act(page, rng):
             page.keyboard.press(rng.choice(["ArrowLeft", "a", "p", "c", "Escape"]))
 
 
-@pytest.mark.parametrize("slug", LESSONS)
+@browsing.each_lesson
 def test_after_each_step_of_a_random_walk_the_link_reproduces_the_screen(visit, slug):
     rng = random.Random(slug)
     page, mirror = visit(f"{slug}?plot=heatmap"), visit(f"{slug}?plot=heatmap")

@@ -146,6 +146,7 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
 """
 
 
+@pytest.mark.slow
 def test_updates_and_view_changes_leak_no_webgl_context(visit):
     page = visit("td?focus=traces&trials=3&time_step=20")
     page.evaluate(f"() => {{ {COUNT_CONTEXTS} }}")

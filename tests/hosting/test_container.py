@@ -10,6 +10,7 @@ from urllib.request import urlopen
 
 import numpy as np
 import pynwb
+import pytest
 
 from tests.support import servers
 from tests.support.recordings import nwb
@@ -43,6 +44,7 @@ def confined(program, port):
     ]
 
 
+@pytest.mark.slow
 def test_every_lesson_an_nwb_file_and_a_fit_need_no_home_or_writable_root(require, tmp_path):
     program, port = require(shutil.which("bwrap"), "BUBBLEWRAP"), servers.free_port()
     recording = nwb(tmp_path, add_session).read_bytes()

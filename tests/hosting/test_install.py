@@ -31,6 +31,7 @@ def assert_serves(url):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
 def test_an_install_serves_the_page(tmp_path, source):
     wanted = f"git+{ROOT.as_uri()}"
     if source == "wheel":
@@ -85,6 +86,7 @@ def promised():
 
 
 @pytest.mark.parametrize(("python", "platform"), promised())
+@pytest.mark.slow
 def test_the_pins_have_wheels_wherever_the_readme_says(python, platform):
     uv = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--only-binary", ":all:"]
     target = ["--python-version", python, "--python-platform", PLATFORMS[platform]]

@@ -14,6 +14,7 @@ from urllib.request import urlopen
 
 import numpy as np
 import psutil
+import pytest
 import redis
 from flask import Flask
 from hypothesis import given
@@ -124,6 +125,7 @@ def test_sliders_are_served_while_large_runs_wait():
         assert [job.result()[0] for job in waiting].count(200) >= 4
 
 
+@pytest.mark.slow
 def test_the_largest_runs_fit_their_share_of_memory_and_larger_ones_are_refused():
     with servers.dopascope(workers=1) as server:
         assert get(f"{server.url}/live/td?trials=19000")[0] == 200

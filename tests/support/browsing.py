@@ -5,12 +5,23 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import pytest
+
 from dopascope_app import lessons, query
 
 LAPTOP, PROJECTOR, PHONE = (1440, 900), (1280, 720), (390, 660)
 # The shell opens a page in a fraction of the full browser's time.
 _NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
+
+# Opening a page takes seconds, so one lesson stands for all until the slow tests run.
+each_lesson = pytest.mark.parametrize(
+    "slug",
+    [
+        pytest.param(slug, marks=[pytest.mark.slow] * (slug != lessons.HOME))
+        for slug in lessons.SLUGS
+    ],
+)
 
 # Without a GPU, software rendering would take all the time that is being measured.
 STUB_DRAW_CALLS = """
