@@ -1,5 +1,7 @@
 """The navigation learners against their literal loops, and the cost of a page's run."""
 
+import itertools
+
 from benchmarks.measure import Result, best_seconds, speed_up
 from dopascope.navigation import Parameters, pool, simulate
 from dopascope.navigation.trials import generator_of
@@ -21,13 +23,14 @@ def _pool_one_by_one(params: Parameters) -> None:
 def measure() -> list[Result]:
     crowd, rats = Parameters(runs=500), Parameters(world="pool")
     simulate(rats)  # Compiles, or loads what was compiled.
-    (default,) = best_seconds(lambda: simulate(Parameters()))
+    seeds = itertools.count()  # The reward-penalty learners of a repeated run would be kept.
+    (default,) = best_seconds(lambda: simulate(Parameters(seed=next(seeds))))
     return [
         Result("navigation: the default run", default * 1e3, "ms"),
         speed_up(
             "navigation: 500 animals × 3 learners against the literal loops",
             lambda: _grid_one_by_one(crowd),
-            lambda: simulate(crowd),
+            lambda: simulate(crowd.replace(seed=next(seeds))),
             at_least=10,
         ),
         speed_up(

@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from dataclasses import replace
 from functools import partial
 
 from benchmarks.measure import Result, best_seconds, speed_up
@@ -58,11 +59,16 @@ def peak_bytes(job):
     return peak
 
 
+def first_run(theory, experience):
+    """On a copy, since a theory keeps the features of an experience that it meets again."""
+    return theory.run(replace(experience))
+
+
 def measure():
     small, large = experience_of(1000), experience_of(10_000)
     for key, loop in literal_loops(small).items():
-        run = rivals.Parameters.offered()[key]().run
-        short, long = partial(run, small), partial(run, large)
+        theory = rivals.Parameters.offered()[key]()
+        short, long = partial(first_run, theory, small), partial(first_run, theory, large)
         what = f"rivals, {key}: 1,000 trials 30 s apart, against the literal loop"
         yield speed_up(what, loop, short, at_least=20 if key == "anccr" else 50)
         then, now = best_seconds(short, long)
