@@ -1,6 +1,5 @@
 import csv
 import io
-import time
 from urllib.parse import urlencode
 
 import numpy as np
@@ -13,6 +12,7 @@ from dopascope.design import parse
 from dopascope_app import query
 from dopascope_app.figures.frames import at_frame
 from dopascope_app.lessons.conditioning import LESSON
+from tests.support.effort import little_work
 
 
 def address(suffix="", **values):
@@ -51,10 +51,9 @@ def test_a_wrong_design_in_a_link_is_pointed_at(client, design):
     ],
 )
 def test_too_much_work_is_refused_quickly(client, values):
-    start = time.process_time()
-    response = client.get("/api/" + address(**values))
+    with little_work():
+        response = client.get("/api/" + address(**values))
     assert "the limit here is" in response.json["error"]
-    assert time.process_time() - start < 0.2
 
 
 def test_the_table_shows_phases_and_keeps_its_columns(client):

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import random
-import time
 
 import numpy as np
 import plotly.graph_objects as go
@@ -16,6 +15,7 @@ from dopascope_app.figures.frames import at_frame
 from dopascope_app.lessons.sweep import grid
 from dopascope_app.live import render
 from tests.support import queries
+from tests.support.effort import little_work
 from tests.support.live import decode
 
 LESSONS = course.load()
@@ -119,9 +119,8 @@ def test_each_size_past_its_limit_is_refused_at_once(client, lesson):
         too_large = queries.grown(lesson, values, key, 1000)
         if too_large == values or queries.valid(lesson, too_large):
             continue  # Not a number, or one that the default settings do not use.
-        start = time.process_time()
-        assert client.get(f"/api/{lesson.slug}?{query.write(too_large)}").status_code == 400
-        assert time.process_time() - start < 0.5
+        with little_work():
+            assert client.get(f"/api/{lesson.slug}?{query.write(too_large)}").status_code == 400
 
 
 def odd_query(lesson, rng):

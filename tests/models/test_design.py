@@ -1,5 +1,3 @@
-import time
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -21,6 +19,7 @@ from dopascope.design import (
     parse,
 )
 from dopascope.design.names import in_order
+from tests.support.effort import little_work
 
 A = (("A",),)
 PIECES = "10 x A tone CS US (CS1) ( ) & > + + - ? @ .. ,gap exp [for [laser ] Phase : | / ;"
@@ -130,10 +129,8 @@ def test_groups_get_default_names_and_may_skip_a_phase():
 )
 def test_a_mistake_is_pointed_at_with_advice(text, position, advice):
     parse("A+")
-    start = time.process_time()
-    with pytest.raises(DesignError) as caught:
+    with little_work(), pytest.raises(DesignError) as caught:
         parse(text)
-    assert time.process_time() - start < 0.2
     assert caught.value.position == position
     assert advice in caught.value.advice
 
