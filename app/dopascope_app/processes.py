@@ -1,6 +1,8 @@
 """Low-priority processes for work that must not delay a slider, and how they are started."""
 
+import ctypes
 import os
+import platform
 import select
 import signal
 import socket
@@ -19,7 +21,8 @@ from threadpoolctl import threadpool_limits
 
 from dopascope.theories import own
 
-_LAUNCH_SECONDS = 10
+_LAUNCH_SECONDS, _EXIT_SECONDS = 10, 60
+_M_ARENA_MAX = -8
 _launcher: socket.socket | None = None
 
 
@@ -44,6 +47,9 @@ def tune_process() -> None:
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it
     # returns each run's arrays to the system, and page faults take half of the next run's time.
     np.empty(30_000_000, np.uint8)
+    # It would keep that much for each thread, where the next thread's upload cannot use it.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Child:
@@ -84,7 +90,10 @@ class Child:
                 os.kill(pid, signal.SIGKILL)
 
     def close(self) -> None:
+        """Returns once its memory is free, which takes seconds when no core is idle."""
         self.kill()
+        if self._forked:
+            _has_hung_up(self.connection, 1000 * _EXIT_SECONDS)
         self._forked = None
         self.connection.close()
         if self._spawned:

@@ -1,4 +1,4 @@
-"""One real server, met by a class that uploads at once, stalls, and loses processes."""
+"""Real servers, met by a class that uploads at once, stalls, and loses processes."""
 
 import os
 import re
@@ -28,7 +28,20 @@ def padded(size):
 
 
 @pytest.fixture(scope="module")
+def shared():
+    with servers.dopascope() as running:
+        yield running
+
+
+@pytest.fixture
 def server():
+    """For a test that counts processes, or ends them."""
+    with servers.dopascope() as running:
+        yield running
+
+
+@pytest.fixture
+def impatient():
     port = servers.free_port()
     code = f"""
 from dopascope_app import cli
@@ -41,10 +54,10 @@ cli.main(["serve", "--port", "{port}", "--workers", "2"])
 
 
 @pytest.fixture
-def proxy(server, require, tmp_path):
+def proxy(shared, require, tmp_path):
     """The manual's own nginx configuration, with both its servers ours."""
     program, port = require(shutil.which("nginx"), "NGINX"), servers.free_port()
-    site = re.sub(r":805[01]", f":{server.port}", re.search(r"```nginx(.*?)```", MANUAL, re.S)[1])
+    site = re.sub(r":805[01]", f":{shared.port}", re.search(r"```nginx(.*?)```", MANUAL, re.S)[1])
     site = site.replace("server {", f"server {{ listen 127.0.0.1:{port};")
     folders = "".join(
         f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -58,9 +71,9 @@ def proxy(server, require, tmp_path):
         yield f"{nginx.url}/dopascope"
 
 
-def test_a_class_that_uploads_together_is_served_in_turn(server):
+def test_a_class_that_uploads_together_is_served_in_turn(shared):
     with ThreadPoolExecutor(30) as room:
-        answers = room.map(upload, [f"{server.url}/upload/read"] * 30, [RECORDING] * 30)
+        answers = room.map(upload, [f"{shared.url}/upload/read"] * 30, [RECORDING] * 30)
     assert [(status, list(last)) for status, last in answers] == [(200, ["result"])] * 30
 
 
@@ -75,29 +88,30 @@ def test_no_upload_makes_a_proxy_give_the_server_up(proxy, path, status):
     assert get(f"{proxy}/live/td")[0] == 200
 
 
-def test_stalled_uploads_give_up_their_places(server):
+def test_stalled_uploads_give_up_their_places(impatient):
     head = (
         b"POST /upload/read HTTP/1.1\r\nHost: hall\r\nContent-Length: 75000000\r\n"
         b"Content-Type: multipart/form-data; boundary=b\r\n\r\n--b\r\n"
     )
     with ExitStack() as stack:
-        address = "127.0.0.1", server.port
+        address = "127.0.0.1", impatient.port
         phones = [stack.enter_context(socket.create_connection(address, 60)) for _ in range(4)]
         for phone in phones:
             phone.sendall(head)
-        assert "result" in upload(f"{server.url}/upload/read", RECORDING)[1]
+        assert "result" in upload(f"{impatient.url}/upload/read", RECORDING)[1]
         assert [phone.recv(12) for phone in phones] == [b"HTTP/1.1 408"] * 4
 
 
 def test_large_uploads_wait_for_memory(server):
-    at_rest, peak, content = servers.megabytes(server), 0, padded(65_000_000)
+    upload(f"{server.url}/upload/read", padded(0))  # Its answer follows the readers' imports.
+    at_rest, peak, content = servers.megabytes(server, "Pss_Anon"), 0, padded(65_000_000)
     with ThreadPoolExecutor(6) as room:
         sent = [room.submit(upload, f"{server.url}/upload/read", content) for _ in range(6)]
         while wait(sent, timeout=0.1).not_done:
-            peak = max(peak, servers.megabytes(server))
+            peak = max(peak, servers.megabytes(server, "Pss_Anon"))
             assert len(servers.aside(server)) <= 1
     assert {each.result()[0] for each in sent} <= {200, 503}
-    assert peak - at_rest < 500
+    assert 65 < peak - at_rest < 500
 
 
 def test_a_run_works_after_its_idle_process_and_that_ones_launcher_were_killed(server):

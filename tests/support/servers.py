@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -85,14 +86,23 @@ def family(server):
 
 
 def aside(server):
-    """The ids of its low-priority processes."""
-    return [process.pid for process in family(server) if process.nice() == 19]
+    """The ids of its low-priority processes, but not of those that have died and await removal."""
+    found = []
+    for process in family(server):
+        with suppress(psutil.NoSuchProcess):
+            if process.nice() == 19 and process.memory_info().rss:
+                found.append(process.pid)
+    return found
 
 
-def megabytes(server):
-    """The memory of all its processes, with each shared page counted once."""
+def megabytes(server, kind="Pss"):
+    """The memory of all its processes, with each shared page counted once.
+
+    `Pss_Anon` leaves out the libraries, whose share moves when other programs start or stop.
+    """
     total = 0
     for process in family(server):
-        with suppress(psutil.Error):
-            total += process.memory_full_info().pss
-    return total / 1e6
+        with suppress(OSError):
+            usage = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
+            total += sum(map(int, re.findall(rf"^{kind}: +(\d+) kB", usage, re.M)))
+    return total * 1024 / 1e6

@@ -161,8 +161,8 @@ def _upload() -> jobs.Upload | None:
 
 
 def _content(part: FileStorage) -> tuple[str, bytes]:
-    with part.stream:
-        return part.filename or "", part.read()
+    with cast(io.BytesIO, part.stream) as stream:
+        return part.filename or "", stream.getvalue()  # `read` would copy it.
 
 
 def _needed() -> jobs.Upload:
