@@ -1,4 +1,4 @@
-"""TD(λ) with linear features: the one kernel behind every theory that steps through time.
+"""TD(λ) with linear features, for every theory that steps through time.
 
     v(t) = w·x(t)
     δ(t) = r(t) + γ v(t+1) − v(t)       both from the current weights; v = 0 past an episode's end
@@ -24,12 +24,9 @@ from dopascope.arrays import (
     largest,
     sound_rows,
 )
-from dopascope.compiled import compiled
 from dopascope.experience import NO_TRIAL, Experience
 from dopascope.features import Features
-
-# A fainter trace is 0, which keeps it clear of slow, subnormal numbers.
-_FAINTEST = 1e-150
+from dopascope.td_kernel import step_through
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +153,7 @@ class _Learners(NamedTuple):
             weights=start.copy(),
             watched=np.empty((shape[0], shape[1] + 1, len(self.watch))),
         )
-        _step_through(
+        step_through(
             (features.bounds, features.first, features.amplitude, features.row, features.basis),
             (features.span, features.moves, features.step),
             np.full(by_stretch, reward, dtype=np.float64).ravel(),
@@ -170,158 +167,6 @@ class _Learners(NamedTuple):
             (learning.delta, learning.value, learning.weights, learning.watched),
         )
         return learning
-
-
-@compiled
-def _step_through(
-    features: tuple[Ints, Ints, Floats, Ints, Floats],
-    stretches: tuple[Ints, Ints, Ints],
-    reward: Floats,
-    learns: Bools,
-    clamp: Floats,
-    order: Ints,
-    rules: Floats,
-    salience: Floats,
-    watch: Ints,
-    layout: tuple[bool, bool],
-    results: tuple[Floats, Floats, Floats, Floats],
-) -> None:
-    bounds, first, amplitude, row, basis = features
-    span, moves, step_of = stretches
-    recur, isolated = layout
-    delta, value, weights, watched = results
-    learners, count, steps = delta.shape
-    width = np.uint64(basis.shape[1])  # Unsigned indices spare a test for negative ones.
-    w, e = np.zeros(len(salience)), np.zeros(len(salience))
-    x_w, credit = np.zeros(len(span) + 1), np.zeros(len(span))
-
-    def dot_x(w: Floats, t: int, lag: int) -> float:
-        """w·x, `lag` steps into stretch t"""
-        total = 0.0
-        for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
-            at, moved = np.uint64(first[k]), np.uint64(min(lag, moves[k]) if lag else 0)
-            if width == 1:
-                total += amplitude[k] * w[at + moved]
-            else:
-                dot, shown = 0.0, np.uint64(row[k]) + moved
-                for i in range(width):
-                    dot += w[at + i] * basis[shown, i]
-                total += amplitude[k] * dot
-        return total
-
-    def add_x(to: Floats, t: int, lag: int, times: float) -> None:
-        """to ← to + times × salience × x"""
-        for k in range(np.uint64(bounds[t]), np.uint64(bounds[t + 1])):
-            at, moved = np.uint64(first[k]), np.uint64(min(lag, moves[k]) if lag else 0)
-            if width == 1:
-                to[at + moved] += times * (amplitude[k] * salience[at + moved])
-            else:
-                scale, shown = times * amplitude[k] * salience[at], np.uint64(row[k]) + moved
-                for i in range(width):
-                    to[at + i] += scale * basis[shown, i]
-
-    def update(t: int, lag: int, change: float, decay: float) -> None:
-        """e ← γλ e + x;  w ← w + change × e"""
-        if decay == 0:
-            add_x(w, t, lag, change)
-        else:
-            add_x(e, t, lag, 1.0)
-            for i in range(len(w)):
-                w[i] += change * e[i]
-                e[i] = decay * e[i] if abs(e[i]) > _FAINTEST else 0.0
-
-    def steps_moving(t: int) -> int:
-        """After so many steps of stretch t, x no longer changes."""
-        most = 0
-        for k in range(bounds[t], bounds[t + 1]):
-            most = max(most, moves[k])
-        return most
-
-    def walk(k: int, lags: int, rate: float, discount: float, error: Floats, value: Floats) -> None:
-        """Entry k alone moves along its delay line, and meets no weight that it has changed."""
-        x, line, shares = amplitude[k], w[first[k] :], salience[first[k] :]
-        for lag in range(lags):
-            value[lag] = x * line[lag]
-            error[lag] = discount * x * line[lag + 1] - value[lag]
-        for lag in range(lags):
-            line[lag] += rate * error[lag] * x * shares[lag]
-
-    def wait(t: int, lag: int, rate: float, discount: float, error: Floats, value: Floats) -> None:
-        """While x stays as it is, δ = (γ − 1) v, so each step leaves the same share of v."""
-        add_x(e, t, lag, 1.0)  # Without traces, e is free to hold x.
-        now, total = dot_x(w, t, lag), 0.0
-        kept = 1 + rate * (discount - 1) * dot_x(e, t, lag)
-        add_x(e, t, lag, -1.0)
-        for step in range(lag, len(error)):
-            error[step], value[step] = (discount - 1) * now, now
-            now, total = kept * now, total + error[step]
-        add_x(w, t, lag, rate * total)
-
-    for learner in range(learners):
-        good, bad = rules[learner, 0], rules[learner, 1]
-        discount, decay = rules[learner, 2], rules[learner, 3]
-        w[:] = weights[learner]
-        for n in range(count + 1):
-            for place in range(len(watch)):
-                watched[learner, n, place] = w[watch[place]]
-            if n == count:
-                break
-            zero = order[learner, n] * len(span)
-
-            if not recur:
-                # No weight is read after it changes, so each step can take its credit afterwards,
-                # c(t) = ε δ(t) + γλ c(t+1), which spares a pass over all traces at every step.
-                taps = range(np.uint64(bounds[zero]), np.uint64(bounds[zero + steps]))
-                x_w[:] = 0
-                for k in taps:
-                    x_w[np.uint64(step_of[k] - zero)] += amplitude[k] * w[np.uint64(first[k])]
-                for step in range(steps):
-                    at = np.uint64(zero + step)
-                    error = reward[at] + discount * x_w[step + 1] - x_w[step]
-                    error = error if np.isnan(clamp[at]) else clamp[at]
-                    credit[step] = (good if error > 0 else bad) * error if learns[at] else 0.0
-                    delta[learner, n, step], value[learner, n, step] = error, x_w[step]
-                for step in range(steps - 1 if decay else 0, 0, -1):
-                    credit[step - 1] += decay * credit[step]
-                for k in taps:
-                    at = np.uint64(first[k])
-                    w[at] += credit[np.uint64(step_of[k] - zero)] * amplitude[k] * salience[at]
-                continue
-
-            e[:] = 0
-            for step in range(steps if isolated else 0):
-                value[learner, n, step] = dot_x(w, zero + step, 0)
-            step, errors, values = 0, delta[learner, n], value[learner, n]
-            for t in range(zero, zero + len(span)):
-                last = span[t - zero] - 1
-                if last:
-                    teaches, moving, walked = learns[max(t - 1, 0)], last, 0
-                    own_errors, own_values = errors[step : step + last], values[step : step + last]
-                    if decay == 0 and good == bad:
-                        moving = min(steps_moving(t), last)
-                        if width == 1 and bounds[t + 1] == bounds[t] + 1:
-                            walk(
-                                bounds[t], moving, good * teaches, discount, own_errors, own_values
-                            )
-                            walked = moving
-                    for lag in range(walked, moving):
-                        now = dot_x(w, t, lag)
-                        error = discount * dot_x(w, t, lag + 1) - now
-                        update(t, lag, (good if error > 0 else bad) * error * teaches, decay)
-                        errors[step + lag], values[step + lag] = error, now
-                    if moving < last:
-                        wait(t, moving, good * teaches, discount, own_errors, own_values)
-                    step += last
-                now = dot_x(w, t, last)
-                later = dot_x(w, t + 1, 0) if t + 1 < zero + len(span) else 0.0
-                error = reward[t] + discount * later - now
-                error = error if np.isnan(clamp[t]) else clamp[t]
-                update(t, last, (good if error > 0 else bad) * error * learns[t], decay)
-                errors[step] = error
-                if not isolated:
-                    values[step] = now
-                step += 1
-        weights[learner] = w
 
 
 def value_change(value: Floats, discount: float) -> Floats:
