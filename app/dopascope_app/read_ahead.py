@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from functools import partial
 from queue import Full, Queue
 
-from dopascope.parameters import ParameterSet, declaration
+from dopascope.parameters import declaration, slider_range
 from dopascope_app import query, words
 from dopascope_app.background import Runner
 from dopascope_app.budget import Budget
@@ -37,12 +37,11 @@ def next_moves(lesson: AnyLesson, request: query.Request) -> list[dict[str, str]
     for key in (preset.control, *usual):
         slider = key in fields and declaration(fields[key])["slider"]
         if slider and words.applies(fields[key], params):
-            return [{key: query.as_text(place)} for place in _notches(slider, params)]
+            return [{key: query.as_text(place)} for place in _notches(*slider_range(params, key))]
     return []
 
 
-def _notches(slider: Iterable[float | str], params: ParameterSet) -> list[float]:
-    low, high, step = (getattr(params, end) if isinstance(end, str) else end for end in slider)
+def _notches(low: float, high: float, step: float) -> list[float]:
     count = round((high - low) / step) + 1
     return [round(low + step * notch, 9) for notch in range(count * (count <= _MOST_NOTCHES))]
 

@@ -133,6 +133,12 @@ def declaration(field: FieldInfo) -> dict[str, Any]:
     return cast(dict[str, Any], field.json_schema_extra)
 
 
+def slider_range(params: ParameterSet, key: str) -> list[float]:
+    """The low end, the high end and the step. Each may be declared as another parameter's name."""
+    declared = declaration(type(params).model_fields[key])["slider"]
+    return [getattr(params, each) if isinstance(each, str) else each for each in declared]
+
+
 def label(field: FieldInfo) -> str:
     """A field's name on a page, as in "Learning rate ε"."""
     return f"{field.title} {declaration(field)['symbol']}".strip()

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic.fields import FieldInfo
 
 from dopascope.arrays import Floats
-from dopascope.parameters import ParameterError, ParameterSet, declaration, label
+from dopascope.parameters import ParameterError, ParameterSet, declaration, label, slider_range
 from dopascope_app import query, sweeps, words
 from dopascope_app.figures.axes import round_up
 from dopascope_app.lesson import AnyLesson, View
@@ -112,9 +112,7 @@ def _swept(params: ParameterSet, key: str, count: int) -> Swept:
     title = label(field) + (f" ({declared['unit']})" if declared["unit"] else "")
     if options := _options(field):
         return Swept(key, title, list(options), current, list(options.values()))
-    low, high, step = (
-        getattr(params, end) if isinstance(end, str) else end for end in declared["slider"]
-    )
+    low, high, step = slider_range(params, key)
     # As the slider does, the sweep stretches to a value that was typed past its end.
     reached = [low, high, *([float(current)] if current else [])]
     numbers = _round_numbers(min(reached), max(reached), step, count)
