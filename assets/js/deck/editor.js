@@ -28,11 +28,16 @@ export function editor(entry, changed) {
   }
 
   const doubts = element("p", { className: "notice doubts", role: "status", hidden: true });
-  // The deck as a whole reports a mistake.
-  const reviewSoon = debounced(() => Server.choices(entry).then(review, () => (doubts.hidden = true)), 300);
+  const reviewSoon = debounced(review, 300);
+  let reviews = 0;
 
-  /** @param {SlideChoices} choices */
-  function review(choices) {
+  async function review() {
+    const mine = ++reviews;
+    const choices = await Server.choices(entry).catch(() => null);
+    // Replies may arrive in any order.
+    if (mine !== reviews) return;
+    // The deck as a whole reports a mistake.
+    if (!choices) return void (doubts.hidden = true);
     for (const [key, , usual] of WORDS) fields[key].placeholder = ((key === "question" || key === "answer") && choices[key]) || usual;
     Object.assign(doubts, { textContent: choices.doubts.join("\n"), hidden: !choices.doubts.length });
   }
