@@ -30,7 +30,8 @@ export function watch(section, repaint) {
     }
     offerWayBack(section);
   };
-  const rememberSoon = debounced(() => (remember(), repaint()), GLIDE_MS);
+  // It glides only when a frame is drawn, and a busy device may have drawn none by then.
+  const rememberSoon = debounced(() => requestAnimationFrame(() => (remember(), repaint())), GLIDE_MS);
   /** @param {Json} event */
   const moved = ({ type, buttons, target }) => {
     if (type === "pointermove" && !buttons) return;
