@@ -234,9 +234,12 @@ def test_a_job_gets_more_memory_if_it_needs_it_but_cannot_fill_the_servers():
 
 
 @pytest.mark.parametrize(
-    ("sent", "said"), [(signal.SIGKILL, "stopped early"), (signal.SIGSTOP, "took over")]
+    ("sent", "limit", "said"),
+    [(signal.SIGKILL, 120, "stopped early"), (signal.SIGSTOP, 2, "took over")],
 )
-def test_a_child_that_dies_or_hangs_before_it_has_its_file_is_given_up(monkeypatch, sent, said):
+def test_a_child_that_dies_or_hangs_before_it_has_its_file_is_given_up(
+    monkeypatch, sent, limit, said
+):
     def unwell():
         before, child = set(multiprocessing.active_children()), processes.Child()
         [process] = set(multiprocessing.active_children()) - before
@@ -244,7 +247,7 @@ def test_a_child_that_dies_or_hangs_before_it_has_its_file_is_given_up(monkeypat
         return child
 
     monkeypatch.setattr(isolation, "Child", unwell)
-    [last] = lines(partial(hoard, bytes(5_000_000)), 2)
+    [last] = lines(partial(hoard, bytes(5_000_000)), limit)
     assert said in last["error"]
 
 
