@@ -26,7 +26,7 @@ COUNT_FRAMES = """() => new Promise((resolve) => {
 def open_page(browser):
     width, height = browsing.LAPTOP
     page = browser.new_page(viewport={"width": width, "height": height})
-    page.add_init_script(browsing.STUB_DRAW_CALLS)
+    browsing.prepare(page)
     return page
 
 

@@ -13,6 +13,7 @@ HERE = Path(__file__).parent
 
 def screenshot(browser, url):
     page = browser.new_page(viewport={"width": 1440, "height": 900}, device_scale_factor=1.5)
+    browsing.prepare(page, draw=True)
     page.goto(url)
     browsing.settle(page)
     page.screenshot(path=HERE / "dashboard.png")
@@ -21,6 +22,7 @@ def screenshot(browser, url):
 def animation(browser, url):
     """A slide of the three dopamine cases, playing through training."""
     page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=0.625)
+    browsing.prepare(page, draw=True)
     page.goto(f"{url}/td?present=1&focus=dopamine&stage=answer")
     browsing.settle(page)
     frames, player = [], page.locator("#player [type=range]")

@@ -1,7 +1,13 @@
+import os
+from functools import partial
+
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import browsing, servers
+
+expect.set_options(timeout=browsing.PATIENCE_MS)
+KEEP_PRIORITY = "import os; os.nice = os.sched_setscheduler = lambda *_: 0"
 
 
 @pytest.fixture(scope="session")
@@ -18,10 +24,40 @@ def browser(playwright):
 
 
 @pytest.fixture(scope="session")
-def site():
-    # The browsers leave no core idle, and each preset that they open would keep one busy.
-    with servers.dopascope(read_ahead=False) as server:
+def serve(tmp_path_factory):
+    """`servers.dopascope` for a machine whose browsers leave no core idle.
+
+    Work at a low priority would starve there, and reading ahead would only add to the load.
+    """
+    folder = tmp_path_factory.mktemp("startup")
+    (folder / "sitecustomize.py").write_text(KEEP_PRIORITY)
+    path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    return partial(servers.dopascope, read_ahead=False, variables={"PYTHONPATH": path})
+
+
+@pytest.fixture(scope="session")
+def site(serve):
+    with serve() as server:
         yield server.url
+
+
+@pytest.fixture
+def open_offline(browser):
+    """Opens a saved file. The test fails on any error, and on any request for the network."""
+    errors = []
+    with browser.new_context(offline=True) as context:
+        browsing.prepare(context)
+        context.on("weberror", lambda error: errors.append(error.error.stack))
+        context.on("request", lambda sent: sent.url.startswith("http") and errors.append(sent.url))
+
+        def open_page(path, size=browsing.PROJECTOR):
+            page = context.new_page()
+            page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+            page.goto(path.as_uri())
+            return page
+
+        yield open_page
+    assert errors == []
 
 
 @pytest.fixture
@@ -36,18 +72,14 @@ def visit(browser, site):
         url = address if "://" in address else f"{site}/{address}"
         viewport = dict(zip(("width", "height"), size, strict=True))
         context = using.new_context(viewport=viewport, has_touch=min(size) < 400, **options)
+        browsing.prepare(context, draw=draw)
         page = context.new_page()
-        page.set_default_timeout(30_000)
-        page.add_init_script(browsing.SHORTHANDS)
-        if not draw:
-            page.add_init_script(browsing.STUB_DRAW_CALLS)
         page.errors, page.requested, page.origin = [], [], "/".join(url.split("/")[:3])
         page.on("pageerror", lambda error: page.errors.append(error.stack))
         page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
         page.on("request", lambda request: page.requested.append(request.url))
         pages.append(page)
-        page.goto(url)
-        browsing.settle(page)
+        browsing.goto(page, url)
         return page
 
     yield open_page

@@ -1,9 +1,5 @@
 """A lecturer's own deck, from the first slide added to the file that needs no network."""
 
-import io
-
-import zxingcpp
-from PIL import Image
 from playwright.sync_api import expect
 
 from dopascope_app import decks
@@ -16,6 +12,8 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def press(page, name):
+    # A reply may move the dialog's buttons.
+    settle(page)
     page.locator("#deck-dialog").get_by_role("button", name=name, exact=True).click()
 
 
@@ -24,9 +22,8 @@ def names(page):
 
 
 def saved(page, name, path):
-    with page.expect_download() as download:
-        press(page, name)
-    download.value.save_as(path)
+    settle(page)
+    browsing.download(page, name).save_as(path)
     return path
 
 
@@ -36,28 +33,22 @@ def open_file(page, content, name="deck.toml"):
 
 
 def on_slide(page, number):
-    expect(page.locator("#slide-menu")).to_have_value(str(number), timeout=30_000)
+    expect(page.locator("#slide-menu")).to_have_value(str(number))
     settle(page)
-
-
-def scanned(page):
-    page.keyboard.press("q")
-    (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(page.locator("#qr img").screenshot())))
-    page.keyboard.press("q")
-    return code.text
 
 
 def build(page):
     """Three lessons, in the order td, conditioning, maze, and then a title."""
     assert not [url for url in page.requested if "/js/deck/" in url]
     set_value(page, "discount", 0.9)
-    page.click("[data-action=decks]")
+    browsing.open_decks(page)
     press(page, "Add this view")
     page.fill("#deck-dialog [name=name]", "Impatience")
     page.fill("#deck-dialog [name=question]", f"Is it $\\gamma^n$?\n**Guess** {MARKUP}")
     page.fill("#deck-dialog [name=notes]", "Ask the back row.")
     page.fill("#deck-dialog [name=answer]", "It is ")
     page.select_option("#deck-dialog [name=quote]", "cue burst: last trial")
+    settle(page)
     page.click("#deck-dialog .slide-form summary")
     page.check("#deck-dialog input[value=trace_decay]")
     page.uncheck("#deck-dialog input[value=learning_rate]")
@@ -65,31 +56,35 @@ def build(page):
         press(page, "Close")
         with browsing.updating(page):
             page.click(f".masthead a[href={slug}]")
-        page.click("[data-action=decks]")
+        browsing.open_decks(page)
         press(page, "Add this view")
         expect(names(page)).to_have_count(count)
     press(page, "Add text")
     page.fill("#deck-dialog [name=text]", "Welcome")
+    settle(page)
 
 
-def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, tmp_path, client):
+def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(
+    visit, open_offline, tmp_path, client
+):
     page = visit("td?preset=figure-9-2&focus=traces")
     build(page)
     for _ in range(3):
         page.click("#deck-dialog [aria-current=true] .earlier")
+    settle(page)
     page.locator("#deck-dialog .slides li").nth(3).drag_to(names(page).nth(2))
     order = ["A heading", "Impatience", "Policy evaluation", "Acquisition"]
     expect(names(page)).to_have_text(order)
 
-    page.reload()
-    page.click("[data-action=decks]")
+    browsing.reload(page)
+    browsing.open_decks(page)
     file = saved(page, "Save file", tmp_path / "deck.toml").read_bytes()
     kept = page.evaluate("JSON.stringify(localStorage)")
     damaged = file.replace(b"discount = 0.9", b"discount = 9").replace(b'"maze"', b'"maze')
     for content, causes in ((damaged, ["at most 1", "line"]), (file * 2000, ["at most 250 kB"])):
         open_file(page, content)
         for cause in causes:
-            expect(page.locator("#deck-status .error")).to_contain_text(cause, timeout=30_000)
+            expect(page.locator("#deck-status .error")).to_contain_text(cause)
         expect(names(page)).to_have_text(order)
     assert page.evaluate("JSON.stringify(localStorage)") == kept
 
@@ -108,15 +103,15 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, t
     page.close()
 
     fresh = visit("bees")
-    fresh.click("[data-action=decks]")
+    browsing.open_decks(fresh)
     open_file(fresh, file)
-    expect(names(fresh)).to_have_text(order, timeout=30_000)
+    expect(names(fresh)).to_have_text(order)
     press(fresh, "Present")
     on_slide(fresh, 1)
     assert fresh.evaluate(SLIDES) == slides
-    fresh.goto(link[:-20])
-    expect(fresh.locator("[data-notice=deck]")).to_contain_text("cut short", timeout=30_000)
-    fresh.click("[data-action=decks]")
+    browsing.goto(fresh, link[:-20])
+    expect(fresh.locator("[data-notice=deck]")).to_contain_text("cut short")
+    browsing.open_decks(fresh)
     expect(names(fresh)).to_have_text(order)
     fresh.close()
 
@@ -126,35 +121,29 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(visit, t
     burst = follow_the_second_slide(page, client)
     page.close()
 
-    page = page.context.new_page()
-    page.on("pageerror", lambda error: fresh.errors.append(error.stack))
-    page.on(
-        "request", lambda asked: asked.url.startswith("http") and fresh.errors.append(asked.url)
-    )
-    page.context.set_offline(True)
-    present_offline(page, offline, burst)
+    present_offline(open_offline(offline), burst)
     for handout, has_answers in zip(handouts, (False, True), strict=True):
-        page.goto(handout.as_uri())
-        expect(page.locator("article img")).to_have_count(3, timeout=30_000)
+        page = open_offline(handout)
+        expect(page.locator("article img")).to_have_count(3)
         text = page.inner_text("article")
         assert (f"It is {burst}" in text, "In animals" in text) == (has_answers, has_answers)
         assert "back row" not in text
 
 
-def test_a_handout_is_laid_out_for_paper_in_a_wide_window(browser, tmp_path):
+def test_a_handout_is_laid_out_for_paper_in_a_wide_window(open_offline, tmp_path):
     slides = [
         {"name": "Part 2", "text": "See [the lesson](td)."},
         {"name": "Steps", "lesson": "td", "panel": "mechanism"},
     ]
     handout = tmp_path / "handout.html"
     handout.write_text(export.page(decks.read({"preset": slides}), "answers"), encoding="utf-8")
-    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-        page.goto(handout.as_uri())
-        assert page.locator("article img").bounding_box()["width"] > 600
-        page.emulate_media(media="print")
-        expect(page.locator("article section").first).to_have_css("break-after", "avoid")
-        ink = page.eval_on_selector("article p", "(text) => getComputedStyle(text).color")
-        expect(page.locator("article a")).to_have_css("color", ink)
+    page = open_offline(handout, browsing.LAPTOP)
+    page.locator("article img").evaluate("(image) => image.decode()")
+    assert page.locator("article img").bounding_box()["width"] > 600
+    page.emulate_media(media="print")
+    expect(page.locator("article section").first).to_have_css("break-after", "avoid")
+    ink = page.eval_on_selector("article p", "(text) => getComputedStyle(text).color")
+    expect(page.locator("article a")).to_have_css("color", ink)
 
 
 def follow_the_second_slide(page, client):
@@ -172,8 +161,8 @@ def follow_the_second_slide(page, client):
         page.keyboard.press("PageDown")
     expect(page.locator("#answer")).to_have_text(f"It is {burst(0.9)}")
     set_value(page, "discount", 0.95)
-    page.reload()
-    expect(page.locator("#answer")).to_have_text(f"It is {burst(0.95)}", timeout=30_000)
+    browsing.reload(page)
+    expect(page.locator("#answer")).to_have_text(f"It is {burst(0.95)}")
     page.keyboard.press("n")
     expect(page.locator("#notes")).to_have_text("Ask the back row.")
     page.keyboard.press("n")
@@ -187,11 +176,10 @@ def follow_the_second_slide(page, client):
     return burst(0.9)
 
 
-def present_offline(page, path, burst):
+def present_offline(page, burst):
     def drawn():
         return sum(len(trace["y"]) for trace in traces(page, "traces"))
 
-    page.goto(path.as_uri())
     expect(page.locator("#question")).to_contain_text("Welcome")
     page.keyboard.press("PageDown")
     set_up = drawn()
@@ -211,16 +199,17 @@ def test_a_copy_follows_its_edits_and_a_second_tab_never_interrupts_them(visit):
     page.keyboard.press("d")
     press(page, "Edit a copy of the deck on show")
     expect(page.locator("#deck-dialog [name=name]")).to_have_value("A trial is a matrix")
+    settle(page)
     other = page.context.new_page()
-    other.goto(page.url.split("?")[0] + "?focus=traces")
-    settle(other)
-    other.click("[data-action=decks]")
+    browsing.goto(other, page.url.split("?")[0] + "?focus=traces")
+    browsing.open_decks(other)
     other.evaluate("() => { Storage.prototype.setItem = () => (window.stored = true) }")
     with other.expect_response("**/api/deck"):
         page.fill("#deck-dialog [name=name]", "One matrix")
     expect(names(other).nth(2)).to_have_text("One matrix")
     press(page, "Close")
-    expect(page.locator("#question h2")).to_have_text("One matrix", timeout=30_000)
+    expect(page.locator("#question h2")).to_have_text("One matrix")
+    settle(other)
     assert not other.evaluate("window.stored")
 
 
@@ -234,19 +223,22 @@ def test_a_newcomer_follows_the_guided_start_on_a_phone(visit, site):
             figure, dock = (page.locator(each).bounding_box() for each in (".plot", ".controls"))
             assert min(figure["y"] + figure["height"], dock["y"]) - figure["y"] >= PHONE[1] / 2
             page.tap("#onward")
+            expect(page.locator("#onward")).to_have_text("Show answer")
             page.tap("#onward")
             expect(page.locator("#answer")).not_to_be_empty()
             assert not {"{", "…"} & set(page.inner_text("#answer"))
         if number == 3:
             set_value(page, "learning_rate", 0.1)
             assert f"reaches {1 - 0.9**40:.3f}" in page.inner_text("#answer")
-            assert scanned(page) == f"{site}/deck/start/3?learning_rate=0.1&stage=answer"
+            page.keyboard.press("q")
+            assert browsing.scanned(page) == f"{site}/deck/start/3?learning_rate=0.1&stage=answer"
+            page.keyboard.press("q")
         page.tap("#onward")
     expect(page.locator("#slide-menu")).to_have_count(0)
     expect(page.locator(".plot")).to_be_visible()
 
 
-def test_only_the_live_page_tells_its_reader_to_click(visit, browser, tmp_path):
+def test_only_the_live_page_tells_its_reader_to_click(visit, open_offline, tmp_path):
     expect(visit("td?focus=sweep").locator("[data-panel=sweep] .caption")).to_contain_text("Click")
     many = " / ".join(f"5{cue}+" for cue in "ABCDEFGHIJKLMN")
     slides = [
@@ -256,10 +248,9 @@ def test_only_the_live_page_tells_its_reader_to_click(visit, browser, tmp_path):
     ]
     handout = tmp_path / "handout.html"
     handout.write_text(export.page(decks.read({"preset": slides}), "answers"), encoding="utf-8")
-    with browser.new_page() as page:
-        page.goto(handout.as_uri())
-        expect(page.locator("figcaption")).to_have_count(3, timeout=30_000)
-        captions = " ".join(page.locator("figcaption").all_inner_texts()).lower()
+    page = open_offline(handout)
+    expect(page.locator("figcaption")).to_have_count(3)
+    captions = " ".join(page.locator("figcaption").all_inner_texts()).lower()
     assert "of 14 types are shown" in captions
     assert "click" not in captions
     assert "menu" not in captions

@@ -35,13 +35,13 @@ def assert_shows(page, **values):
     np.testing.assert_allclose(traces(page, "heatmap")[0]["z"], expected, atol=1e-4)
 
 
-def test_two_servers_behind_nginx_under_a_prefix(visit, require, tmp_path):
+def test_two_servers_behind_nginx_under_a_prefix(visit, serve, require, tmp_path):
     nginx = require(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "NGINX")
-    port, settings = servers.free_port(), {"workers": 1, "path_prefix": "/course/dopascope"}
+    settings = {"workers": 1, "path_prefix": "/course/dopascope"}
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
-    with servers.dopascope(**settings) as first, servers.dopascope(**settings) as second:
-        config = tmp_path / "nginx.conf"
+    with serve(**settings) as first, serve(**settings) as second:
+        port, config = servers.free_port(), tmp_path / "nginx.conf"
         config.write_text(
             NGINX.format(
                 folder=tmp_path,
@@ -67,8 +67,8 @@ def test_two_servers_behind_nginx_under_a_prefix(visit, require, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_page_outlives_a_killed_worker_and_a_restart(visit, tmp_path):
-    with servers.dopascope(workers=1) as server:
+def test_the_page_outlives_a_killed_worker_and_a_restart(visit, serve, tmp_path):
+    with serve(workers=1) as server:
         page = visit(f"{server.url}/td?focus=heatmap&discount=0.99")
         thumb = page.locator("[data-param=learning_rate] [role=slider]").bounding_box()
         page.mouse.move(thumb["x"] + 9, thumb["y"] + 9)
@@ -86,16 +86,16 @@ def test_the_page_outlives_a_killed_worker_and_a_restart(visit, tmp_path):
         assert_shows(page, learning_rate=rate, discount=0.99)
 
     type_value(page, "learning_rate", 0.11)
-    expect(page.locator("[data-notice=server]")).to_contain_text("keeps trying", timeout=30_000)
-    with servers.dopascope(server.port, workers=1):
-        expect(page.locator("[data-notice=server]")).to_have_count(0, timeout=30_000)
+    expect(page.locator("[data-notice=server]")).to_contain_text("keeps trying")
+    with serve(server.port, workers=1):
+        expect(page.locator("[data-notice=server]")).to_have_count(0)
         settle(page)
         assert_shows(page, learning_rate=0.11, discount=0.99)
 
     # Other presets make another release, which the page meets by reloading.
     presets = tmp_path / "presets.toml"
     presets.write_text("[[preset]]\nlesson = 'td'\nname = 'New'")
-    with servers.dopascope(server.port, workers=1, presets=presets):
+    with serve(server.port, workers=1, presets=presets):
         with page.expect_event("load"):
             type_value(page, "learning_rate", 0.22)
         settle(page)

@@ -36,7 +36,7 @@ def drag_across(page, selector):
     page.mouse.down()
     page.mouse.move(x + 120, y + 50, steps=4)
     page.mouse.up()
-    page.wait_for_timeout(700)
+    settle(page)
 
 
 def test_the_camera_outlives_updates_tabs_the_map_and_a_lost_context(visit):
@@ -55,8 +55,8 @@ def test_the_camera_outlives_updates_tabs_the_map_and_a_lost_context(visit):
           lost.getContext("webgl").getExtension("WEBGL_lose_context").loseContext();
         }"""
     )
-    page.wait_for_selector(".plot canvas", state="attached")
-    page.wait_for_timeout(1500)
+    page.wait_for_function("() => ![null, lost].includes($('.plot canvas'))")
+    settle(page)
     assert not page.evaluate("$('.plot canvas').getContext('webgl').isContextLost()")
     with updating(page):
         page.keyboard.press("c")
@@ -89,10 +89,7 @@ def test_captions_titles_and_pictures_say_which_run_they_mean(visit):
     assert "trial 40" in caption[0]
     assert "trial 100" in caption[1]
     expect(page.locator(".plot")).to_contain_text("Trial 40")
-    page.click("[data-action=export]")
-    with page.expect_download() as download:
-        page.click("[data-action=save][data-value='svg,traces']")
-    words = "".join(ElementTree.parse(download.value.path()).getroot().itertext())
+    words = "".join(ElementTree.parse(browsing.export(page, "svg,traces")).getroot().itertext())
     assert "Now: Discount γ 1; Trials 40 (solid). Pinned: Discount γ 0.9; Trials 100" in words
 
 
@@ -122,10 +119,10 @@ def test_a_surface_moved_in_place_matches_a_redraw(visit, tmp_path):
     slide = "td?focus=surface&present=1&stage=play&trials=12&time_step=20&trial_length=260"
     page = visit(f"{slide}&trial=5", (800, 560), draw=True)
     # No timer, so no redraw once all is still.
-    page.evaluate("() => { window.setTimeout = () => 0; }")
+    browsing.stop_timers(page)
     page.locator(".plot").screenshot(path=tmp_path / "before.png")
     assert not page.evaluate(STEP)
-    page.wait_for_timeout(300)
+    browsing.idle(page)
     page.locator(".plot").screenshot(path=tmp_path / "moved.png")
     fresh = visit(f"{slide}&trial=6", (800, 560), draw=True)
     fresh.locator(".plot").screenshot(path=tmp_path / "fresh.png")

@@ -11,10 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.literal.recordings import mouse
-from tests.support import browsing, servers
+from tests.support import browsing
 from tests.support.recordings import as_csv, csv, events, public, trace, trials
 
-expect.set_options(timeout=60_000)
 DROP = """([name, content]) => {
   const dataTransfer = new DataTransfer();
   const bytes = Uint8Array.from(atob(content), (c) => c.charCodeAt());
@@ -32,12 +31,6 @@ def understands(page, text):
     expect(page.locator("#upload-understood")).to_contain_text(text)
     expect(page.locator("#panels")).to_be_visible()
     browsing.settle(page)
-
-
-def saved(page, label):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label, exact=True).click()
-    return started.value
 
 
 def test_files_and_columns_have_roles_that_can_be_changed(visit):
@@ -64,7 +57,7 @@ def test_files_and_columns_have_roles_that_can_be_changed(visit):
         page.fill("[name=window_end]", end)
         page.keyboard.press("Enter")
     understands(page, "to 2.5 s")
-    recipe = Path(saved(page, "Save recipe").path()).read_bytes()
+    recipe = browsing.download(page, "Save recipe").path().read_bytes()
     page.click("text=Start over")
     expect(page.locator("#upload-question")).to_be_visible()
     drop(page, "lab.toml", recipe)
@@ -74,6 +67,7 @@ def test_files_and_columns_have_roles_that_can_be_changed(visit):
     expect(page.locator("#upload-error")).to_contain_text("“Sampling rate”")
 
     long = pd.DataFrame(np.ones((3, 1201)).cumsum(axis=1) % 7, columns=np.arange(-300, 901) / 10)
+    browsing.settle(page)
     page.click("text=Start over")
     drop(page, "long.csv", long.assign(mouse="L1", rewarded=1, reward_time=2))
     understands(page, "from -30 to 90 s")
@@ -83,8 +77,8 @@ def test_files_and_columns_have_roles_that_can_be_changed(visit):
 def test_fits_and_pins_stay_with_their_own_data(visit):
     page = visit("recordings?trials=40&time_step=0.25")
     page.click("#upload-fit")
-    expect(page.locator("#fit-table")).to_be_visible(timeout=240_000)
-    page.evaluate("async () => (await load('page/state.js')).set({ example: 'noise' })")
+    expect(page.locator("#fit-table")).to_be_visible()
+    browsing.change(page, {"example": "noise"})
     expect(page.locator("#fit-results")).to_be_hidden()
 
     one, other = (mouse(rate, trials=40, time_step=0.25) for rate in (0.3, 0.05))
@@ -94,8 +88,9 @@ def test_fits_and_pins_stay_with_their_own_data(visit):
     first = browsing.traces(page, "trials")[0]
     browsing.set_value(page, "learning_rate", 0.7)
     assert browsing.traces(page, "trials")[0] == first
-    page.click("[data-action=pin]")
-    page.click("#upload-subjects >> text=M3")
+    for button in ("[data-action=pin]", "#upload-subjects >> text=M3"):
+        with browsing.updating(page):
+            page.click(button)
     expect(page.locator("[data-notice=pin]")).to_contain_text("M2. Now: M3")
     captions = page.inner_text("[data-panel=trials]")
     assert "M2: the model" in captions
@@ -104,9 +99,9 @@ def test_fits_and_pins_stay_with_their_own_data(visit):
     page.click("[data-action=copy]")
     expect(page.locator("[data-notice=copied]")).to_contain_text("a.csv stays behind")
     page.click("[data-action=export]")
-    exported = saved(page, "HTML")
+    exported = browsing.download(page, "HTML")
     assert "M3" in exported.suggested_filename
-    assert "<p>M3, from a.csv</p>" in Path(exported.path()).read_text()
+    assert "<p>M3, from a.csv</p>" in exported.path().read_text()
     page.keyboard.press("Escape")
     assert not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
@@ -123,7 +118,7 @@ def test_fitted_values_reach_no_other_mouse_reading_or_file(visit):
 
     def fit():
         page.click("#upload-fit")
-        expect(page.locator("#fit-notes")).to_contain_text("is not fitted", timeout=240_000)
+        expect(page.locator("#fit-notes")).to_contain_text("is not fitted")
         assert is_fitted()
 
     page = visit("recordings?time_step=0.25")
@@ -139,6 +134,7 @@ def test_fitted_values_reach_no_other_mouse_reading_or_file(visit):
     assert is_fitted()
 
     page.click("text=How the file is read")
+    browsing.settle(page)
     page.click("text=All reading options")
     page.fill("[name=units]", "z")
     page.keyboard.press("Enter")
@@ -147,7 +143,7 @@ def test_fitted_values_reach_no_other_mouse_reading_or_file(visit):
 
     fit()
     browsing.set_value(page, "learning_rate", 0.7)
-    page.reload()
+    browsing.reload(page)
     assert is_fitted()
     drop(page, "b.csv", as_csv(one, "B1"))
     understands(page, "B1")
@@ -156,7 +152,7 @@ def test_fitted_values_reach_no_other_mouse_reading_or_file(visit):
 
 
 @pytest.mark.slow
-def test_the_public_nwb_file_opens_after_a_plain_install(visit, tmp_path):
+def test_the_public_nwb_file_opens_after_a_plain_install(visit, serve, tmp_path):
     """uv installs what the README's pip command does, and no extra."""
     session, root = public("sub-HJ-FP-F1_ses-Day1.nwb"), Path(__file__).parents[2]
     uv, home = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "venv"
@@ -164,10 +160,13 @@ def test_the_public_nwb_file_opens_after_a_plain_install(visit, tmp_path):
     install = ["pip", "install", "--python", home, ".", "-c", "requirements.txt"]
     subprocess.run([*uv, *install], check=True, cwd=root)
     assert not list(home.glob("lib/*/site-packages/pynwb"))
-    with servers.dopascope(workers=1, program=home / "bin/dopascope", cwd=tmp_path) as server:
+    with serve(workers=1, program=home / "bin/dopascope", cwd=tmp_path) as server:
         page = visit(f"{server.url}/recordings")
         page.set_input_files("input[name=file]", session)
-        page.get_by_label("7, Background solenoid").check()
+        cue = page.get_by_label("7, Background solenoid")
+        cue.wait_for()
+        browsing.settle(page)
+        cue.check()
         page.get_by_role("button", name="Use these").click()
         understands(page, "100 trials")
         recorded = next(t for t in browsing.traces(page, "means") if t["name"] == "Recorded")

@@ -4,11 +4,12 @@ import shutil
 
 import pytest
 from marionette_driver import By, Wait
+from marionette_driver.errors import StaleElementException
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 from dopascope_app import lessons
-from tests.support import servers
+from tests.support import browsing, servers
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
@@ -19,7 +20,9 @@ def test_every_lesson_asks_answers_and_follows_a_control(site, require, tmp_path
     firefox = Marionette(port=servers.free_port(), bin=program, headless=True, gecko_log=log)
 
     def find(selector):
-        shown = Wait(firefox, timeout=60).until(
+        # A redraw may replace an element between finding it and asking about it.
+        wait = Wait(firefox, browsing.PATIENCE_MS / 1000, ignored_exceptions=StaleElementException)
+        shown = wait.until(
             lambda _: [
                 e for e in firefox.find_elements(By.CSS_SELECTOR, selector) if e.is_displayed()
             ]

@@ -9,6 +9,7 @@ from dopascope import td
 from dopascope_app.figures.frames import format_number
 from tests.literal.td import every_step
 from tests.support import browsing
+from tests.support.browsing import change, settle, stage
 from tests.support.exercises import SHIPPED, WORKED_OUT
 
 # The middle of the first place where an element's text has these letters.
@@ -82,6 +83,7 @@ def test_terms_symbols_and_settings_explain_themselves_on_a_phone(visit):
 
     page.tap("[data-action=learn]")
     page.wait_for_selector("#learn-dialog math")
+    settle(page)
     assert explained(page, "#learn-dialog .reading", "reward") == "Reward"
     page.tap("#learn-dialog button:text('Glossary')")
     page.fill("#learn-dialog input", "λ")
@@ -89,6 +91,11 @@ def test_terms_symbols_and_settings_explain_themselves_on_a_phone(visit):
     page.tap("#learn-dialog button:text('Explanation')")
     page.tap("#learn-dialog a:text('Halve the learning rate')")
     page.wait_for_url("**learning_rate=0.2**")
+
+
+def at_exercise(page):
+    page.wait_for_selector("#exercise")
+    settle(page)
 
 
 def answer(page, guess=None):
@@ -100,14 +107,6 @@ def answer(page, guess=None):
     return page.get_attribute("#exercise", "data-verdict")
 
 
-def change(page, values):
-    page.evaluate("async (values) => (await load('page/state.js')).set(values)", values)
-
-
-def stage(page):
-    return page.evaluate("async () => (await load('page/state.js')).stage()")
-
-
 @browsing.each_lesson
 def test_every_shipped_exercise_rejects_a_wrong_answer_and_accepts_the_right_one(visit, slug):
     page = visit(f"deck/{slug}-exercises?plot=heatmap")
@@ -117,6 +116,7 @@ def test_every_shipped_exercise_rejects_a_wrong_answer_and_accepts_the_right_one
         page.wait_for_selector(
             f"#question:has-text({json.dumps(slide['question'][:25], ensure_ascii=False)})"
         )
+        at_exercise(page)
         solution = slide["exercise"].get("solution")
         right, wrong = (None, None) if solution else WORKED_OUT[slide["name"]]
         assert answer(page, wrong) == "wrong"
@@ -131,26 +131,30 @@ def test_every_shipped_exercise_rejects_a_wrong_answer_and_accepts_the_right_one
 
 def test_a_stuck_student_gets_the_run_and_progress_survives_a_reload(visit, site):
     page = visit("deck/td-exercises/2", browsing.PHONE)
+    at_exercise(page)
     assert answer(page, "minus two") == "refused"
     assert [answer(page, 0), stage(page)] == ["wrong", "question"]
     assert [answer(page, 2), stage(page)] == ["wrong", "answer"]
     assert "The run gives −2." in page.inner_text("#exercise")
 
     page.goto(f"{site}/deck/td-exercises/3")
-    page.wait_for_selector("#exercise")
-    change(page, {"trials": "100"})
+    at_exercise(page)
+    with browsing.updating(page):
+        change(page, {"trials": "100"})
     assert answer(page) == "refused"
     with browsing.updating(page):
         page.click("[data-action=reset]")
     assert stage(page) == "play"
     assert not page.is_visible("#exercise .feedback > b")
     assert [answer(page), answer(page)] == ["wrong", "wrong"]
-    page.click("#exercise button:text('Show a solution')")
+    with browsing.updating(page):
+        page.click("#exercise button:text('Show a solution')")
     assert answer(page) == "right"
 
     def standings():
-        page.goto(f"{site}/td")
+        browsing.goto(page, f"{site}/td")
         page.click("[data-action=learn]")
+        page.wait_for_selector("#learn-dialog math")
         page.click("#learn-dialog button:text('Exercises')")
         page.wait_for_selector(".exercises")
         return page.locator(".exercises span").all_inner_texts()[:3]
@@ -159,31 +163,34 @@ def test_a_stuck_student_gets_the_run_and_progress_survives_a_reload(visit, site
     later = '{"version":2,"kept":true}'
     page.evaluate("(text) => localStorage.setItem('dopascope.progress', text)", later)
     page.click(".exercises a >> nth=0")
+    at_exercise(page)
     assert answer(page, 3) == "right"
     assert page.evaluate("localStorage.getItem('dopascope.progress')") == later
 
 
 def test_an_author_writes_an_exercise_in_the_browser_and_it_is_checked(visit):
     page = visit("td?reward_total=3&focus=traces", browsing.PROJECTOR)
-    page.click("[data-action=decks]")
+    browsing.open_decks(page)
     page.click("#deck-dialog button:text-is('Add this view')")
     page.fill("#deck-dialog [name=question]", "How large is the burst?")
     page.select_option(".exercise-editor [name=kind]", "goal")
     assert page.is_visible(".exercise-editor .notice")
     page.fill(".exercise-editor [name=at_least]", "1")
-    expect(page.locator(".doubts")).to_contain_text("met from the start", timeout=30_000)
+    expect(page.locator(".doubts")).to_contain_text("met from the start")
     page.fill(".exercise-editor [name=at_least]", "")
     page.fill(".exercise-editor [name=at_most]", "1")
     change(page, {"discount": "0.9"})
-    expect(page.locator(".doubts")).to_be_hidden(timeout=30_000)
+    expect(page.locator(".doubts")).to_be_hidden()
+    settle(page)
     page.click(".exercise-editor button")
     assert page.inner_text(".exercise-editor .hint") == "Solution: Discount γ 0.9"
     page.select_option(".exercise-editor [name=kind]", "predict")
     page.fill(".exercise-editor [name=tolerance]", "0.05")
     page.fill(".exercise-editor [name=hint]", "It is the **whole** reward.")
-    page.reload()
-    page.click("[data-action=decks]")
+    browsing.reload(page)
+    browsing.open_decks(page)
     page.click("#deck-dialog button:text-is('Present')")
+    at_exercise(page)
     assert answer(page, 2.9) == "wrong"
     assert page.inner_text("#exercise strong") == "whole"
     assert answer(page, 3) == "right"
@@ -192,13 +199,40 @@ def test_an_author_writes_an_exercise_in_the_browser_and_it_is_checked(visit):
     assert answer(page, 3) == "right"
 
 
+# The check of a goal gets its reply only when `overtaken()` is called.
+HOLD_A_REVIEW = """() => {
+  const ask = fetch;
+  window.fetch = async (path, how) => {
+    const response = await ask(path, how);
+    const isOfGoal = path === "api/deck/choices" && how.body.includes("at_least");
+    if (isOfGoal) await new Promise((pass) => (window.overtaken = pass));
+    return response;
+  };
+}"""
+
+
+def test_a_late_reply_brings_back_no_doubt_that_the_author_has_settled(visit):
+    page = visit("td?reward_total=3&focus=traces", browsing.PROJECTOR)
+    browsing.open_decks(page)
+    page.click("#deck-dialog button:text-is('Add this view')")
+    page.select_option(".exercise-editor [name=kind]", "goal")
+    page.evaluate(HOLD_A_REVIEW)
+    page.fill(".exercise-editor [name=at_least]", "1")
+    page.wait_for_function("() => 'overtaken' in window")
+    page.select_option(".exercise-editor [name=kind]", "predict")
+    settle(page)
+    page.evaluate("overtaken()")
+    settle(page)
+    assert page.is_hidden(".doubts")
+
+
 def test_a_switch_and_the_option_in_use_explain_themselves(visit):
     page = visit("conditioning?model=kalman", browsing.PHONE)
     page.wait_for_function("() => CSS.highlights.has('term')")
     page.tap("[data-param=model] .label")
-    assert "how unsure it is" in page.inner_text("#term")
+    expect(page.locator("#term")).to_contain_text("how unsure it is")
     browsing.open_view(page, "td?focus=mechanism")
     page.wait_for_function("() => [...CSS.highlights.get('term')].some((r) => !r.collapsed)")
     page.tap("[data-param=derivation] .label")
-    assert "squared error" in page.inner_text("#term")
+    expect(page.locator("#term")).to_contain_text("squared error")
     assert "derivation" not in browsing.link(page)

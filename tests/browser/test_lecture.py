@@ -1,46 +1,26 @@
 """Comparing, sharing and exporting, on every lesson."""
 
-import io
 import json
 import re
 from xml.etree import ElementTree
 
 import pytest
-import zxingcpp
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
 from dopascope_app import course, query
-from tests.support import browsing, queries, servers
-from tests.support.browsing import figures, set_value, settle, updating
+from tests.support import browsing, queries
+from tests.support.browsing import export, figures, serious_findings, set_value, updating
 
 LESSONS = course.load()
 MARKUP = "<img src=x><b>bold</b>"
 
 
-def serious_findings(page):
-    found = Axe().run(page).response["violations"]
-    return [
-        (each["id"], [node["html"][:120] for node in each["nodes"][:3]])
-        for each in found
-        if each["impact"] in ("serious", "critical")
-    ]
-
-
-def save(page, choice):
-    if not page.locator("#export-dialog").is_visible():
-        page.click("[data-action=export]")
-    with page.expect_download() as download:
-        page.click(f"[data-action=save][data-value='{choice}']")
-    return download.value.path()
-
-
 @browsing.each_lesson
-def test_a_lesson_exports_travels_by_link_and_is_accessible(visit, browser, tmp_path, slug):
+def test_a_lesson_exports_travels_by_link_and_is_accessible(visit, open_offline, tmp_path, slug):
     """In one visit, since opening a page takes longer than any of these."""
-    page = visit(slug, permissions=["clipboard-read", "clipboard-write"])
-    check_the_exported_file_draws_and_plays_offline(page, browser, tmp_path)
+    page = visit(slug, permissions=browsing.CLIPBOARD)
+    check_the_exported_file_draws_and_plays_offline(page, open_offline, tmp_path)
     page.keyboard.press("Escape")
     check_accessible_in_both_themes(page)
     check_a_pinned_view_travels_by_link_and_by_qr_code(page, visit, slug)
@@ -50,7 +30,6 @@ def check_accessible_in_both_themes(page):
     browsing.unfold(page)
     assert serious_findings(page) == []
     page.click("[data-action=theme]")
-    settle(page)
     assert serious_findings(page) == []
     assert all(caption.strip() for caption in page.locator(".caption:visible").all_inner_texts())
 
@@ -66,37 +45,31 @@ def check_a_pinned_view_travels_by_link_and_by_qr_code(page, visit, slug):
     expect(page.locator("[data-notice=pin]")).to_contain_text(
         LESSONS[slug].parameters.model_fields[key].title
     )
-    page.click(".masthead [data-action=copy]")
-    link = page.evaluate("navigator.clipboard.readText()")
+    link = browsing.copied_link(page)
     page.click("[data-action=share]")
     expect(page.locator("#loopback")).to_be_visible()
-    picture = Image.open(io.BytesIO(page.locator("#qr img").screenshot()))
-    assert zxingcpp.read_barcode(picture).text == link
+    assert browsing.scanned(page) == link
     assert figures(visit(link)) == figures(page)
 
 
-def check_the_exported_file_draws_and_plays_offline(page, browser, tmp_path):
+def check_the_exported_file_draws_and_plays_offline(page, open_offline, tmp_path):
     file = tmp_path / "view.html"
-    file.write_bytes(save(page, "html,").read_bytes())
-    with browser.new_context(offline=True) as context:
-        offline, errors = context.new_page(), []
-        offline.add_init_script(browsing.STUB_DRAW_CALLS)
-        offline.on("pageerror", lambda error: errors.append(error))
-        offline.on(
-            "request", lambda asked: asked.url.startswith("http") and errors.append(asked.url)
-        )
-        offline.goto(file.as_uri())
-        offline.wait_for_selector(".js-plotly-plot")
-        assert figures(offline) == figures(page)
-        if page.locator("#player").is_visible():
-            offline.click("#player .play")
-            assert figures(offline) != figures(page)
-        assert errors == []
+    file.write_bytes(export(page, "html,").read_bytes())
+    offline = open_offline(file)
+    offline.wait_for_selector(".js-plotly-plot")
+    browsing.idle(offline)
+    assert figures(offline) == figures(page)
+    if page.locator("#player").is_visible():
+        browsing.stop_the_clock(offline)
+        offline.click("#player .play")
+        browsing.advance(offline, seconds=1)
+        assert figures(offline) != figures(page)
+    offline.close()
 
 
 def test_exports_follow_the_view(visit, client):
     page = visit("td?focus=surface&learning_rate=0.25")
-    assert Image.open(save(page, "png,surface")).size == (2560, 1440)
+    assert Image.open(export(page, "png,surface")).size == (2560, 1440)
     expect(page.locator("[data-value='svg,surface']")).to_be_disabled()
     page.keyboard.press("Escape")
     for key, label in (("plot", "Map"), ("quantity", "v")):
@@ -104,15 +77,16 @@ def test_exports_follow_the_view(visit, client):
             page.locator(f"[data-param={key}]").get_by_text(label, exact=True).click()
     assert "plot=heatmap" in page.url
     assert "quantity=value" in page.url
-    picture = ElementTree.parse(save(page, "svg,surface"))
+    picture = ElementTree.parse(export(page, "svg,surface"))
     assert not picture.findall(".//{*}image")
     assert len(picture.findall(".//{*}path")) > 50
     assert "v" in [text.text for text in picture.findall(".//{*}text")]
     assert (
-        json.loads(save(page, "json,").read_text()) == client.get("/api/td?learning_rate=0.25").json
+        json.loads(export(page, "json,").read_text())
+        == client.get("/api/td?learning_rate=0.25").json
     )
-    assert save(page, "csv,").read_bytes() == client.get("/api/td.csv?learning_rate=0.25").data
-    assert "learning_rate=0.25," in save(page, "py,").read_text()
+    assert export(page, "csv,").read_bytes() == client.get("/api/td.csv?learning_rate=0.25").data
+    assert "learning_rate=0.25," in export(page, "py,").read_text()
 
 
 def test_a_slide_embeds_in_a_course_page(visit, site, tmp_path):
@@ -123,9 +97,7 @@ def test_a_slide_embeds_in_a_course_page(visit, site, tmp_path):
     )
     page.goto(course_page.as_uri())
     page.requested.remove(course_page.as_uri())
-    expect(page.frame_locator("iframe").locator(".present [data-figure=traces]")).to_be_visible(
-        timeout=60_000
-    )
+    expect(page.frame_locator("iframe").locator(".present [data-figure=traces]")).to_be_visible()
 
 
 @pytest.mark.parametrize("slug", ["conditioning", "dopamine"])
@@ -136,13 +108,13 @@ def test_markup_in_a_group_name_stays_text(visit, slug):
     assert page.locator("#panels :is(b, i, tspan[style*=bold]):text-is('x')").count() == 0
 
 
-def test_markup_in_a_preset_stays_text(visit, tmp_path):
+def test_markup_in_a_preset_stays_text(visit, serve, tmp_path):
     file = tmp_path / "presets.toml"
     texts = "".join(
         f"{key} = '</script>{MARKUP}'\n" for key in ("name", "question", "answer", "about")
     )
     file.write_text(f"[[preset]]\nlesson = 'td'\n{texts}")
-    with servers.dopascope(workers=1, presets=file) as server:
+    with serve(workers=1, presets=file) as server:
         page = visit(f"{server.url}/td?focus=traces")
         page.click(".chooser input:visible")
         with updating(page):

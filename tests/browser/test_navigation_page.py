@@ -12,6 +12,7 @@ from tests.support.browsing import (
     set_value,
     settle,
     traces,
+    unfold,
     updating,
 )
 
@@ -78,7 +79,7 @@ def test_the_goal_can_move_after_its_square_was_built_over(visit):
 
 def test_typed_walls_can_cut_the_goal_off_or_all_go(visit):
     page = visit("navigation")
-    page.click("[data-action=unfold]")
+    unfold(page)
     set_value(page, "walls", "c1-c5")
     assert "No path leads from a4" in page.inner_text("#notices")
     set_value(page, "walls", "")

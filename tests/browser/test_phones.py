@@ -3,7 +3,6 @@
 from urllib.parse import urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from dopascope_app import course, live, query, read_ahead
@@ -41,14 +40,13 @@ def test_each_preset_opens_on_its_figure_its_question_and_one_control(visit, slu
     assert page.locator(".controls .control:visible").count() > 3
     page.click("[data-action=menu]")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE[0]
-    found = Axe().run(page).response["violations"]
-    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+    assert browsing.serious_findings(page) == []
 
 
 @pytest.mark.parametrize("size", [(660, 390), (844, 390), (700, 440)])
 def test_a_slide_is_usable_sideways_and_in_a_narrow_embed(visit, size):
     page = visit("td?present=1", size)
-    for slug in LESSONS.keys() - {"recordings"}:
+    for slug in sorted(LESSONS.keys() - {"recordings"}):
         open_view(page, f"{slug}?present=1&stage=play&trial=2")
         assert figure_in_view(page) >= 0.4, slug
         parts = ["#question", "[data-action=reveal]", "[data-action=next]"]

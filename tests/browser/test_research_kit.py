@@ -70,16 +70,10 @@ def test_python_fills_in_and_lays_out_each_figure_as_the_browser_does(visit):
     ]
 
 
-def choose(page, key, label):
-    page.locator(f"[data-param={key}] input").first.click()
-    with browsing.updating(page):
-        page.get_by_role("option", name=label).click()
-
-
 def test_a_sweep_becomes_a_map_and_a_click_opens_that_run(visit):
     page = visit("conditioning?preset=blocking&focus=sweep")
     expect(page.locator("[data-figure=sweep]")).to_contain_text("Control B?")
-    choose(page, "sweep_by", "Reward amount")
+    browsing.choose(page, "sweep_by", "Reward amount")
     assert browsing.traces(page, "sweep")[0]["type"] == "heatmap"
 
     cells = page.locator("[data-figure=sweep] .nsewdrag").bounding_box()
@@ -94,9 +88,8 @@ def test_a_sweep_becomes_a_map_and_a_click_opens_that_run(visit):
 def test_the_pages_code_ends_with_the_figure_on_show(visit):
     page = visit("maze?focus=values&trial=7")
     page.get_by_role("button", name="Export").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Python", exact=True).click()
-    assert "dopascope.plot(run, 'values', " in (code := download.value.path().read_text())
+    code = browsing.download(page, "Python").path().read_text()
+    assert "dopascope.plot(run, 'values', " in code
     assert "trial=7" in code
 
 

@@ -11,9 +11,7 @@ def test_the_events_follow_the_editor_and_each_theory_brings_its_own_controls(vi
 
     beliefs = page.locator("[data-param=belief_discount_time]")
     expect(beliefs).to_be_hidden()
-    page.locator("[data-param=third] input").first.click()
-    with browsing.updating(page):
-        page.get_by_role("option", name="Belief-state TD").click()
+    browsing.choose(page, "third", "Belief-state TD")
     expect(beliefs).to_be_visible()
     drawn = {trace["name"] for trace in browsing.traces(page, "training")}
     assert {"TD, context", "ANCCR 2026", "Belief-state TD"} <= drawn

@@ -38,6 +38,7 @@ def stage(page):
 @pytest.mark.slow
 def test_one_key_gives_the_whole_lecture_and_no_slide_shows_its_answer_early(visit):
     page, overflowing, played = visit(f"{LECTURE[0][0]}?present=1", PROJECTOR), [], 0
+    browsing.stop_the_clock(page)
     for slide in LECTURE:
         assert re.search(r"/{}\?.*preset={}(&|$)".format(*slide), link(page))
         assert page.locator(".panel:visible").count() == 1
@@ -62,7 +63,7 @@ def test_one_key_gives_the_whole_lecture_and_no_slide_shows_its_answer_early(vis
         # An axis may have a tick at a round number.
         assert not [each for each in numbers if len(each) > 4 and each in asked], slide
         for width, height in ((1024, 768), PROJECTOR):
-            page.set_viewport_size({"width": width, "height": height})
+            browsing.resize(page, width, height)
             overflowing += [(slide, width, box) for box in page.evaluate(OVERFLOWING)]
         if slide != LECTURE[-1]:
             with updating(page):
@@ -82,7 +83,7 @@ def test_a_slide_is_readable_from_the_back_row_and_the_maze_opens_on_its_rewards
 def test_playing_stops_at_the_trial_that_the_question_is_about(visit):
     page = visit("td?preset=omission&present=1&trials=20&omit=12&trial=12", PROJECTOR)
     page.keyboard.press("Space")
-    expect(page.locator("#player .pause")).to_have_count(0, timeout=30_000)
+    expect(page.locator("#player .pause")).to_have_count(0)
     expect(page.locator("#player [type=number]")).to_have_value("12")
 
 
@@ -103,8 +104,7 @@ def test_a_link_keeps_the_stage_and_the_panel_on_a_phone(visit):
         for key in keys:
             page.keyboard.press(key)
         settle(page)
-        phone.goto(link(page))
-        settle(phone)
+        browsing.goto(phone, link(page))
         assert browsing.figures(phone).keys() == browsing.figures(page).keys()
         assert phone.locator(WORDS).all_text_contents() == page.locator(WORDS).all_text_contents()
     assert "0.053" in phone.inner_text("#answer")
@@ -144,6 +144,7 @@ def show_qr_code(page):
 )
 def test_the_clicker_works_whatever_was_handled_last(visit, handle):
     page = visit("bees?present=1&stage=play&trial=5", PROJECTOR)
+    browsing.stop_the_clock(page)
     settings, counter = link(page).split("&preset")[0], page.locator("#player [type=range]")
     for key in ("ArrowRight", "b", "Space", "PageUp"):
         handle(page)
@@ -186,6 +187,6 @@ def test_the_dashboard_keeps_the_description_for_the_answer(visit):
 def test_a_slides_buttons_stay_on_one_row_while_a_run_is_pinned(visit):
     page = visit("td?present=1&pin=learning_rate%3D0.2", PROJECTOR)
     for width, height in [(1440, 900), (1280, 720), (1024, 768), (800, 600)]:
-        page.set_viewport_size({"width": width, "height": height})
+        browsing.resize(page, width, height)
         boxes = [each.bounding_box() for each in page.locator(".masthead button:visible").all()]
         assert max(box["y"] for box in boxes) < min(box["y"] + box["height"] for box in boxes)

@@ -6,15 +6,19 @@ from playwright.sync_api import expect
 
 from dopascope_app import course
 from tests.support import browsing
-from tests.support.browsing import field, full_link, link, set_value, settle, type_value, updating
+from tests.support.browsing import (
+    CLIPBOARD,
+    copied_link,
+    field,
+    full_link,
+    link,
+    set_value,
+    settle,
+    type_value,
+    updating,
+)
 
 LESSONS = course.load()
-CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
-
-
-def copied_link(page):
-    page.click(".masthead [data-action=copy]")
-    return page.evaluate("navigator.clipboard.readText()")
 
 
 def test_an_empty_field_is_marked_and_all_else_works(visit):
@@ -38,19 +42,18 @@ def test_an_empty_field_is_marked_and_all_else_works(visit):
 
 
 def test_links_and_files_have_what_was_typed_before_its_reply(visit):
-    page = visit("td?focus=traces", **CLIPBOARD)
-    with browsing.latency(page, 1200):
+    page = visit("td?focus=traces", permissions=CLIPBOARD)
+    with page.expect_download() as download, browsing.replies_held(page):
         field(page, "discount").fill("0.85")
         assert "discount=0.85&" in copied_link(page)
         field(page, "discount").fill("0,8")
         page.click("[data-action=export]")
-        with page.expect_download() as download:
-            page.click("[data-action=save][data-value='py,']")
+        page.click("[data-action=save][data-value='py,']")
     assert "discount=0.8," in download.value.path().read_text()
 
 
 def test_a_design_with_a_mistake_dims_the_figures_and_warns_whoever_takes_the_link(visit):
-    page = visit("conditioning?focus=weights", **CLIPBOARD)
+    page = visit("conditioning?focus=weights", permissions=CLIPBOARD)
     before, box = link(page), page.locator(".plot").bounding_box()
     set_value(page, "design", "Rewarded: 10A(\nControl: 100A- | A?")
     assert float(page.evaluate("getComputedStyle($('.plot').closest('.plots')).opacity")) < 0.5
@@ -122,6 +125,7 @@ def act(page, rng):
             type_value(page, key, rng.choice(["", "abc", "-1e30", "1,000"]))
         case "preset":
             page.click(".chooser input:visible")
+            page.get_by_role("option").first.wait_for()
             rng.choice(page.get_by_role("option").all()[:4]).click()
         case "pin":
             page.click("[data-action=pin]")
@@ -139,11 +143,12 @@ def test_after_each_step_of_a_random_walk_the_link_reproduces_the_screen(visit, 
     rng = random.Random(slug)
     page, mirror = visit(f"{slug}?plot=heatmap"), visit(f"{slug}?plot=heatmap")
     for step in range(6):
-        # With late replies, a second action overtakes the first.
-        with browsing.latency(page, rng.choice([0, 400])):
+        # A second action overtakes the first.
+        with browsing.replies_held(page):
             for _ in range(rng.choice([1, 2])):
                 act(page, rng)
-            settle(page)
+                browsing.idle(page)
+        settle(page)
         browsing.open_view(mirror, page.url)
         (*shown, controls), (*again, fresh) = on_screen(page), on_screen(mirror)
         assert shown == again, (step, page.url)

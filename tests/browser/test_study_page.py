@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.literal.recordings import mouse
-from tests.support import studies
+from tests.support import browsing, studies
 from tests.support.recordings import as_csv
 
 
@@ -16,21 +16,22 @@ def test_from_a_folder_to_corrected_results_and_back(visit, tmp_path):
     page.click("#study-open")
     page.set_input_files("[name=study-folder]", tmp_path / "mice")
     page.click("#study-recipe-question button:has-text('signal')")
-    status.to_have_text("4 animals, 8 days, 80 trials.", timeout=60_000)
+    status.to_have_text("4 animals, 8 days, 80 trials.")
     expect(page.locator("#study-problems")).to_contain_text("Left out mice/B10/Day2/trace.csv")
 
+    browsing.settle(page)
     page.click("#study-list summary")
     page.get_by_label("Animal of mice/A2/Day2/trace.csv").fill("<b>C3")
     page.check("[name=against][value=previous_interval]")
     page.wait_for_selector("[aria-busy=false] [data-figure=study-previous_interval] .trace")
     status.to_have_text("5 animals, 8 days, 80 trials.")
-    with page.expect_download() as saved:
-        page.click("button:text-is('effects.csv')")
-    assert pd.read_csv(saved.value.path())["animal"].tolist().count("<b>C3") == 2
+    browsing.settle(page)
+    effects = pd.read_csv(browsing.download(page, "effects.csv").path())
+    assert effects["animal"].tolist().count("<b>C3") == 2
 
     page.fill("#study [name=response_end]", "9")
     page.keyboard.press("Enter")
-    expect(page.locator("#study-recipe-error")).to_contain_text("“Response to”", timeout=60_000)
+    expect(page.locator("#study-recipe-error")).to_contain_text("“Response to”")
     assert page.locator("#study-results section").count() == 0
 
     # Another study, dropped as a folder, has none of the first one's settings.
@@ -41,6 +42,6 @@ def test_from_a_folder_to_corrected_results_and_back(visit, tmp_path):
     devtools = page.context.new_cdp_session(page)
     for step in ("dragEnter", "dragOver", "drop"):
         devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 200, "data": drop})
-    status.to_contain_text("12 trials.", timeout=60_000)
+    status.to_contain_text("12 trials.")
     page.click("#study-close")
     assert page.is_visible("#panels")

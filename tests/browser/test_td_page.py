@@ -79,9 +79,15 @@ def test_the_player_needs_no_request(visit):
 
 def test_a_drag_on_a_slow_network_repaints_and_ends_on_the_last_value(visit):
     page = visit("td?focus=heatmap")
-    with browsing.latency(page, 100):
-        assert browsing.drag(page, "learning_rate", 0.3, seconds=3) > 0
-        settle(page)
+    with browsing.replies_held(page), browsing.holding(page, "learning_rate") as move:
+        for share in (0.1, 0.2, 0.3):
+            move(share)
+            browsing.idle(page)
+        # The slider has left this reply's value behind, and the next reply is still on its way.
+        before = page.get_attribute("html", "data-updates")
+        browsing.pass_reply(page)
+        expect(page.locator("html")).not_to_have_attribute("data-updates", before)
+    settle(page)
     rate = float(page.locator("[data-param=learning_rate] input").first.input_value())
     assert rate > 0.7
     expected = td.simulate(td.Parameters(learning_rate=rate)).delta
@@ -92,9 +98,14 @@ def test_a_run_too_slow_for_a_drag_updates_on_release(visit):
     page = visit("td?focus=traces&trials=10000")
     with browsing.latency(page, 700):
         set_value(page, "learning_rate", 0.3)
-        with updating(page):
-            assert browsing.drag(page, "learning_rate", 0.3, seconds=2) == 0
-            expect(page.locator("#panels")).to_have_attribute("aria-busy", "true")
+    page.requested.clear()
+    with updating(page), browsing.replies_held(page):
+        with browsing.holding(page, "learning_rate") as move:
+            for share in (0.1, 0.2, 0.3):
+                move(share)
+                browsing.idle(page)
+            assert page.requested == []
+        expect(page.locator("#panels")).to_have_attribute("aria-busy", "true")
     rate = page.locator("[data-param=learning_rate] input").first.input_value()
     assert float(rate) > 0.6
     assert f"learning_rate={rate}&" in full_link(page)
@@ -130,6 +141,8 @@ def test_copy_link_works_without_the_clipboard_api(visit):
           addEventListener("copy", () => (window.copied = document.activeElement.value));
         }"""
     )
+    # The button would soon take its own name back.
+    browsing.stop_timers(page)
     page.click(".masthead [data-action=copy]")
     expect(page.locator(".masthead [data-action=copy]")).to_have_text("Copied")
     assert page.evaluate("window.copied") == page.url
