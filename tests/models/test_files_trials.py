@@ -208,6 +208,11 @@ def test_long_tables_keep_labels_as_written():
         (CLEAN.replace(str(SIGNAL[2, 1]), "0,5"), "row 4, column 23, beyond the last heading"),
         (CLEAN + ROWS[0] * 200 + ROWS[0][:-1] + ",1\n", "line 210"),
         (CLEAN.replace("0.250", "0.500", 1), "twice"),
+        (
+            "trial,time,dff\n1,NaN,0.1\n"
+            + "".join(f"{n // 9},{n % 9 / 4},{n * n % 17 / 10}\n" for n in range(9, 45)),
+            "has no value in row 2, column 2, where a time should be",
+        ),
         (trials().assign(rewarded="maybe"), "“maybe” in row 2, column 5"),
         (xlsx(data=trials())[:900], "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0....", "Save it as xlsx"),

@@ -189,7 +189,7 @@ class Table:
             raise self.error_at(row, column, f"which is not a number. {fix}")
 
     def error_at(self, row: int, column: Column, rule: str) -> ParameterError:
-        cell = quoted(column.label(row))
+        cell = quoted(column.label(row)) if column.filled[row] else "no value"
         return self.file.error(f"has {cell} in row {self.rows[row]}, column {column.place}, {rule}")
 
 
