@@ -18,6 +18,7 @@ _FINDINGS = {
 }
 _TONES: dict[str, Literal["plain", "good"]] = {"better": "good", "too-few": "plain"}
 _OPEN = "not determined"
+_MOST_DIGITS = 9
 
 
 def table(result: Fit) -> Table:
@@ -127,6 +128,19 @@ def csv(columns: Mapping[str, Any]) -> str:
     return b"".join(exports.table_csv(columns, {})).decode()
 
 
+def with_interval(value: float, low: float, high: float, least_digits: int = 2) -> str:
+    """With enough digits that rounding moves neither end by over a tenth of the width.
+
+    >>> with_interval(0.1011, 0.0871, 0.1469), with_interval(0.99924, 0.99637, 1)
+    ('0.1 [0.087, 0.15]', '0.9992 [0.9964, 1]')
+    """
+    for digits in range(2, _MOST_DIGITS + 1):
+        if all(abs(float(f"{end:.{digits}g}") - end) <= (high - low) / 10 for end in (low, high)):
+            break
+    ends = f"{number(low, digits)}, {number(high, digits)}"
+    return f"{number(value, max(digits, least_digits))} [{ends}]"
+
+
 def _points(gain: float) -> str:
     return f"{round(100 * gain, 2) + 0.0:.2f}".replace("-", "−")
 
@@ -136,6 +150,5 @@ def _score(r2: float) -> Entry:
 
 
 def _estimate(fitted: SubjectFit, name: str) -> Entry:
-    low, high = (number(end, 2) for end in fitted.intervals[name])
-    text = f"{number(getattr(fitted.model, name), 2)} [{low}, {high}]"
+    text = with_interval(getattr(fitted.model, name), *fitted.intervals[name])
     return Entry(_OPEN, hint=f"Best value: {text}") if name in fitted.undetermined else Entry(text)

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from dopascope_app import fit_table
 from dopascope_app.cli import main
 from tests.literal.recordings import mouse
 from tests.support.recordings import as_csv
@@ -44,6 +45,17 @@ def test_each_experiment_shows_its_point(client, live, name, reading):
     [lesson] = [each for each in client.get("/api/lessons").json if each["slug"] == "recordings"]
     [preset] = [each for each in lesson["presets"] if each["name"] == name]
     assert reading in live(f"recordings?{preset['query']}")["answer"]
+
+
+def test_rounding_never_closes_an_interval():
+    assert fit_table.with_interval(0.99924, 0.99637, 1) == "0.9992 [0.9964, 1]"
+    rng = np.random.default_rng(0)
+    for low, share in zip(
+        10 ** rng.uniform(-5, 3, 200), 10 ** rng.uniform(-6, 1, 200), strict=True
+    ):
+        text = fit_table.with_interval(low, low, low * (1 + share))
+        _, first, last = (float(each.strip("[,]")) for each in text.replace("−", "-").split())
+        assert last - first == pytest.approx(low * share, rel=0.2)
 
 
 def test_the_command_fits_a_file_and_its_script_gives_the_same_numbers(tmp_path):

@@ -13,6 +13,7 @@ from dopascope.recordings import Fit
 from dopascope.recordings.fitting.ranking import Ranking
 from dopascope.recordings.recording import UNLABELLED, mean_of
 from dopascope.study import Effect, Preparation, Result
+from dopascope_app import fit_table
 from dopascope_app.figures import palette
 from dopascope_app.figures.axes import Span, axis, extent
 from dopascope_app.figures.blocks import number
@@ -124,10 +125,10 @@ def verdict(effect: Effect) -> str:
         return f"r = {test.mean:.3f}. A test across animals needs two that differ.".replace(
             "-", "−"
         )
-    low, high = number(max(test.low, -1), 2), number(min(test.high, 1), 2)
+    mean = fit_table.with_interval(test.mean, max(test.low, -1), min(test.high, 1), least_digits=3)
     order = f" for {' against '.join(reversed(effect.levels))}" if effect.levels else ""
     return (
-        f"Mean r = {number(test.mean)} [{low}, {high}]{order} in "
+        f"Mean r = {mean}{order} in "
         f"{test.animals} animals: t({test.animals - 1}) = {number(test.t)}, p = {test.p:.2g}."
     )
 
