@@ -81,15 +81,19 @@ class Baseline:
 
 
 def _held_out(whole: Search, dealt: Ints, starts: list[list[Point]]) -> tuple[Floats, list[Point]]:
-    """Each fold is predicted by a descent on the others, from its start that suits those best."""
-    refits, solutions = [], []
+    """Each fold's mean residuals after descents on the others, and where the best of them ended."""
+    refits, residuals = [], np.zeros_like(whole.nuisance.signal)
     for fold, points in enumerate(starts):
         search = replace(whole, used=dealt != fold)
-        start = min(points, key=lambda p: search.solve(p).misfit) if points[1:] else points[0]
-        point, solution = search.descend(start, steps=8, enough=2)
-        refits.append(point)
-        solutions.append(solution)
-    return _unseen(whole.nuisance, solutions)[dealt >= 0], refits
+        ends = [search.descend(point, steps=8, enough=2) for point in points]
+        refits.append(min(ends, key=lambda end: end[1].misfit)[0])
+        residuals[dealt == fold] = np.mean([_unseen(solution) for _, solution in ends], axis=0)
+    return residuals[dealt >= 0], refits
+
+
+def _best_without(fold: int, whole: Search, dealt: Ints, points: list[Point]) -> Point:
+    search = replace(whole, used=dealt != fold)
+    return min(points, key=lambda point: search.solve(point).misfit) if points[1:] else points[0]
 
 
 def _without_history(
@@ -102,25 +106,23 @@ def _without_history(
     rest = nuisance.less_background(responder.response(best.position, best.start) - response)
     whole = Regression(nuisance, dealt >= 0, baseline.point.drift)
     response += whole.imitation(whole.weight * rest)
-    controls = []
+    residuals = np.zeros_like(nuisance.signal)
     # Learning and a rare response each bend a drift, so it gets the better of the two.
     for fold, points in enumerate(zip(baseline.refits, refits, strict=True)):
         tried = [least_squares(nuisance, dealt != fold, each.drift, response) for each in points]
-        controls.append(min(tried, key=lambda solution: solution.misfit))
-    return _unseen(nuisance, controls)[dealt >= 0]
+        residuals[dealt == fold] = _unseen(min(tried, key=lambda solution: solution.misfit))
+    return residuals[dealt >= 0]
 
 
-def _unseen(nuisance: Nuisance, solutions: list[Solution]) -> Floats:
-    """Each trial's residuals under the solution that did not use it.
+def _unseen(solution: Solution) -> Floats:
+    """The residuals of the trials that a solution did not use.
 
     A prediction is capped at the largest trial used, or one wild guess could decide a score.
     """
-    residuals, sizes = nuisance.signal.copy(), np.linalg.norm(nuisance.signal, axis=1)
-    for solution in solutions:
-        used = solution.regression.used
-        predicted = solution.predicted[~used]
-        excess = np.linalg.norm(predicted, axis=1) / (sizes[used].max() or 1)
-        residuals[~used] -= predicted / excess.clip(1)[:, None]
+    signal, used = solution.regression.nuisance.signal, solution.regression.used
+    predicted = solution.predicted[~used]
+    excess = np.linalg.norm(predicted, axis=1) / (np.linalg.norm(signal[used], axis=1).max() or 1)
+    residuals: Floats = signal[~used] - predicted / excess.clip(1)[:, None]
     return residuals
 
 
@@ -169,6 +171,7 @@ def assess(
     ends = valleys(search, starts, unexplained)
     if scan.is_stepwise:
         # No descent leaves the step that all trials chose, so each fold has to find its own.
+        # Many fit alike, and differ in the trial where a response jumps, so it takes their mean.
         rough = ends[0][0]
         found = [scan.climbed(rough, fold) for fold in range(FOLDS)]
         ends = valleys(search, [rough, *scan.climbed(rough), *(f[0] for f in found)], unexplained)
@@ -178,7 +181,9 @@ def assess(
     if nuisance.has_free_gains:
         search, best, solution = search.settled(best)
         tied = [best]
-    residuals, refits = _held_out(search, dealt, found if scan.is_stepwise else [tied] * FOLDS)
+    if not scan.is_stepwise:
+        found = [[_best_without(fold, search, dealt, tied)] for fold in range(FOLDS)]
+    residuals, refits = _held_out(search, dealt, found)
     finding = baseline.finding(residuals, _without_history(baseline, responder, best, refits))
 
     if sharpen:

@@ -16,6 +16,8 @@ from dopascope.recordings.model import Start
 _POINTS_PER_AXIS = 6
 # Slopes say nothing of a threshold, so a theory that has one is scanned more finely.
 _STEPWISE_POINTS_PER_AXIS, _CLIMBED = 32, 3
+# A summit is kept if it explains at least this share of what the highest does.
+_COMPARABLE = 0.5
 _STRIDES = (1 / 4, 1 / 8, 1 / 16, 1 / 32)
 # What a response is asked to explain: the signal as it is, or what the baseline leaves.
 _SIGNAL, _REST = 0, 1
@@ -67,7 +69,8 @@ class Scan:
                 ends[index]
             ):
                 ends[index] = best
-        return sorted(ends, key=score, reverse=True)
+        ends.sort(key=score, reverse=True)
+        return [end for end in ends if score(end) >= _COMPARABLE * score(ends[0])]
 
     @cached_property
     def is_stepwise(self) -> bool:
