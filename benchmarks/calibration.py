@@ -19,7 +19,7 @@ from tests.support.calibration import (
     prepared,
 )
 
-SEEDS, RIVAL_SEEDS, RECOVERY_SEEDS = range(60), range(16), range(20)
+SEEDS, RIVAL_SEEDS, RECOVERY_SEEDS = range(60), range(24), range(20)
 
 
 def measure():

@@ -104,6 +104,20 @@ def test_trials_scaled_by_a_baseline_that_the_file_lacks_are_not_learning(seed, 
     assert not calibration.claims(prepared(recording, "z-scored by earlier samples"), [key])[key]
 
 
+def test_a_response_that_resampling_moves_ahead_of_its_event_is_not_learning():
+    recording = calibration.without_learning_on_a_clock("growing", 103)
+    early = prepared(recording, "z-scored whole, then interpolated")
+    assert not calibration.claims(early, ["shared"])["shared"]
+
+
+def test_gains_are_free_where_a_trials_own_df_over_f_shrinks_it_after_a_reward():
+    recording = calibration.without_learning_on_a_clock("flat", 103)
+    raw, divided = (Subject.of(prepared(recording, how), SETUP) for how in ("raw", "dF/F of 100%"))
+    assert not divided.has_uneven_noise
+    assert free_gains(divided).mean() > 0.9
+    assert not free_gains(raw).any()
+
+
 def test_gains_are_free_near_another_event_in_a_table_with_uneven_noise():
     # Rewards come 2 s into a trial, whose window runs from −1 to 5 s.
     onset = np.add.outer(100 * np.arange(8), [0, 12, 26, 60, 64.0]).ravel()
@@ -119,6 +133,13 @@ def test_gains_are_free_near_another_event_in_a_table_with_uneven_noise():
 def test_a_rival_finds_its_own_learning(key, seed):
     theory = theories.named(key)(**calibration.GENERATORS[key])
     assert calibration.claims(calibration.made_by(theory, seed, noises=[0.05]), [key])[key]
+
+
+def test_a_stepwise_theory_finds_its_own_learning_in_noisy_mice():
+    theory = theories.ANCCR(**calibration.GENERATORS["anccr"])
+    # A fold's single best step finds it in none of these, and the mean of its steps in all.
+    mice = [calibration.made_by(theory, seed) for seed in (4, 5, 11)]
+    assert any(calibration.claims(each, ["anccr"])["anccr"] for each in mice)
 
 
 def test_no_fold_of_a_stepwise_theory_is_chosen_by_its_held_out_trials():

@@ -18,7 +18,16 @@ TIME = np.arange(-5, 25) * STEP
 DRIFTS = ("flat", "fading", "growing", "day-to-day gain", "correlated noise")
 PREPARATIONS = ("raw", "baseline subtracted", "z-scored by baseline", "z-scored whole")
 # These scale each trial too, and leave no exact mark in the file.
-UNMARKED = ("z-scored, then smoothed", "median and MAD", "z-scored by earlier samples", "dF/F")
+UNMARKED = (
+    "z-scored, then smoothed",
+    "median and MAD",
+    "z-scored by earlier samples",
+    "z-scored whole, then interpolated",
+    "z-scored whole, then binned",
+    "dF/F of 10%",
+    "dF/F of 30%",
+    "dF/F of 100%",
+)
 RIVALS = ("shared", "microstimuli", "belief", "anccr")
 
 
@@ -70,17 +79,21 @@ def prepared(recording, how):
     """As a lab may have treated each trial before saving it."""
     earlier, signal = np.split(recording.signal, [-TIME.size], axis=1)
     windows = {"z-scored whole": signal, "z-scored by earlier samples": earlier}
-    window = windows.get(how, signal[:, TIME < 0])
+    window = windows.get(how.split(",")[0], signal[:, TIME < 0])
     level, spread = window.mean(axis=1, keepdims=True), window.std(axis=1, keepdims=True)
     if how == "median and MAD":
         level = np.median(window, axis=1, keepdims=True)
         spread = np.median(np.abs(window - level), axis=1, keepdims=True)
-    elif how == "dF/F":  # A unit response adds a tenth to the resting fluorescence.
-        spread = 1 + level / 10
+    elif how.startswith("dF/F"):  # A unit response adds this much to the resting fluorescence.
+        spread = 1 + level * float(how.removeprefix("dF/F of ").removesuffix("%")) / 100
+    elif how.endswith("binned"):  # The spread included fast noise, which the bins average out.
+        spread = np.hypot(spread, 0.25)
     if how != "raw":
         signal = (signal - level) / (1 if how == "baseline subtracted" else spread)
     if how == "z-scored, then smoothed":
         signal = lfilter([0.6, 0.4], 1, signal)
+    elif how.endswith("interpolated"):
+        signal = np.array([np.interp(TIME + 0.4 * STEP, TIME, trial) for trial in signal])
     return replace(recording, time=TIME, signal=signal.round(4))
 
 

@@ -107,17 +107,23 @@ class Subject:
         return bool(max(np.ptp(spread), np.abs(window.mean(axis=1)).max()) < 0.02 * spread.mean())
 
     @cached_property
-    def has_uneven_noise(self) -> bool:
-        """Whether a trial that is rough in its first half is so in its second, at 5% one-sided."""
+    def _roughness(self) -> Floats:
+        """The log size of each bend in the signal, which is mostly noise."""
         bends = np.abs(np.diff(self.recording.signal, 2))
-        roughness = np.log(np.where(bends > 0, bends, np.nan))
-        halves = np.array([mean_of(half, 1) for half in np.array_split(roughness, 2, axis=1)])
-        halves = halves[:, np.isfinite(halves).all(axis=0)]
-        if not halves.size:
-            return False
-        first, second = halves - halves.mean(axis=1, keepdims=True)
-        chance = np.sqrt((first @ first) * (second @ second) / first.size)
-        return bool(first @ second > scipy.special.ndtri(0.95) * chance)
+        return np.log(np.where(bends > 0, bends, np.nan))
+
+    @cached_property
+    def has_uneven_noise(self) -> bool:
+        """Whether a trial that is rough in its first half is so in its second."""
+        halves = np.array([mean_of(half, 1) for half in np.array_split(self._roughness, 2, axis=1)])
+        return _rise_together(*halves[:, np.isfinite(halves).all(axis=0)])
+
+    def is_quieter_with(self, amount: Floats) -> bool:
+        """Whether the trials with more of something have less noise."""
+        known = np.isfinite(self._roughness).any(axis=1)
+        return bool(known.any()) and _rise_together(
+            amount[known], -np.nanmedian(self._roughness[known], axis=1)
+        )
 
     @cached_property
     def day(self) -> Ints:
@@ -150,6 +156,15 @@ def steps_spanned(recording: Recording, time_step: float) -> float:
     """The length of the model's trial, which covers the cue, the window and every reward."""
     times = np.concatenate([[0], recording.time[[0, -1]], recording.reward_time])
     return (float(np.nanmax(times)) - float(np.nanmin(times))) / time_step + 1
+
+
+def _rise_together(first: Floats, second: Floats) -> bool:
+    """Whether they are correlated, at 5% one-sided."""
+    if not first.size:
+        return False
+    first, second = first - first.mean(), second - second.mean()
+    chance = np.sqrt((first @ first) * (second @ second) / first.size)
+    return bool(first @ second > scipy.special.ndtri(0.95) * chance)
 
 
 def _bin_of(time: Floats, width: float) -> Floats:

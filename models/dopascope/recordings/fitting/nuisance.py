@@ -31,6 +31,9 @@ _LARGEST_DAY_GAIN = 5.0
 _TAIL_TIME = 2.0
 # A response that starts this many seconds before a trial's window can reach the lab's baseline.
 _BASELINE_REACH = 10.0
+# Resampling or smoothing moves a response ahead of its event. A theory's two lags can follow it
+# by this many steps, so the fixed responses must too.
+_EARLY = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,14 +124,19 @@ class Nuisance:
 def free_gains(subject: Subject) -> Bools:
     """The trials whose scale may depend on the events around them, without any learning.
 
-    A lab that cuts its own trials may divide each by the spread of its baseline, which leaves their
-    noise uneven. A response nearby then shrinks the trial, as if it had been expected.
+    A lab that cuts its own trials may divide each by the spread or the level of its baseline. A
+    response nearby then shrinks the trial, as if it had been expected, and its noise with it.
     """
     free = np.full(subject.recording.trials, subject.is_scaled_by_trial)
     is_table = not subject.recording.sessions
-    if is_table and timeline.has_real_times(subject) and subject.has_uneven_noise:
+    if is_table and timeline.has_real_times(subject):
+        experience, zero = timeline.continuous(subject)
         before = round(_BASELINE_REACH / subject.time_step) - subject.first_bin
-        free[_nearby(subject, *timeline.continuous(subject), before)[0]] = True
+        trial, event = _nearby(subject, experience, zero, before)
+        age = (zero[trial] - experience.step_of(subject.time_step)[event]) * subject.time_step
+        tails = (age > 0) * np.abs(experience.size[event]) * np.exp(-np.abs(age) / _TAIL_TIME)
+        lingering = np.bincount(trial, tails, len(free)).astype(np.float64)
+        free[trial] |= subject.has_uneven_noise or subject.is_quieter_with(lingering)
     return free
 
 
@@ -202,7 +210,7 @@ def _cues(subject: Subject) -> Ints:
 
 def _nearby(subject: Subject, experience: Experience, zero: Ints, before: int) -> tuple[Ints, Ints]:
     """Pairs of a trial and another's event, from `before` steps ahead of time 0 to its end."""
-    ends = zero - before, zero + subject.first_bin + subject.bins
+    ends = zero - before, zero + subject.first_bin + subject.bins + _EARLY
     low, high = np.searchsorted(experience.step_of(subject.time_step), ends)
     trial, rank = count_through(high - low)
     event = low[trial] + rank
@@ -222,7 +230,8 @@ def _neighbours(subject: Subject) -> tuple[Floats, Ints, Ints]:
         size, amount = np.sign(size), np.where(size, size / np.abs(size).max(), 1)
     traits = experience.kind[event], _cues(subject)[experience.trial[event]], size
     name = np.unique(np.column_stack(traits), axis=0, return_inverse=True)[1]
-    return _response(trial, name, step[event] - opens[trial], lasts, subject.bins, amount)
+    start = step[event] - opens[trial] - _EARLY
+    return _response(trial, name, start, lasts + _EARLY, subject.bins, amount)
 
 
 def _response(
