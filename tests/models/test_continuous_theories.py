@@ -222,6 +222,17 @@ def test_with_isolated_trials_td_in_continuous_time_is_the_dopamine_lesson(lines
     assert_allclose(delta, dopamine.simulate(params).groups[0].delta, rtol=0, atol=1e-12)
 
 
+@pytest.mark.parametrize(("key", "delay"), [("context", 12), ("compound", 100), ("belief", 100)])
+def test_a_line_reaches_a_late_reward_unless_it_is_given_a_length(key, delay):
+    experience = experience_of(f"300A+@{delay}, gap exp 300")
+    usual, short = (
+        theories.named(key)(line_time=line, discount_time=1).run(experience).at_events[-1]
+        for line in (None, delay - 2)
+    )
+    assert abs(usual) < 0.01
+    assert short > 0.5  # A last tap that stays on predicts a part.
+
+
 @pytest.mark.parametrize("key", CONTINUOUS)
 def test_a_probe_teaches_nothing_and_shows_what_was_learned(key):
     experience = experience_of("600A+, gap exp 30 | 30A?, gap 300")

@@ -23,6 +23,15 @@ def opening_cues(experience: Experience) -> Ints:
     return opening
 
 
+def longest_trial(experience: Experience, step: Ints) -> int:
+    """The most steps from a trial's first event to its last. `step` is each event's."""
+    inside = experience.trial != NO_TRIAL
+    trial, step = experience.trial[inside], step[inside]
+    first = np.full(len(experience.learns), step.max(initial=0))
+    np.minimum.at(first, trial, step)
+    return int((step - first[trial]).max(initial=0))
+
+
 def training_phase(experience: Experience) -> tuple[Ints, Bools]:
     """For each event: the latest phase with any training, and whether the event teaches.
 

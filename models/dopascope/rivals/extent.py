@@ -36,6 +36,7 @@ def extents_of(design: str, clock: Clock) -> list[Extent]:
                 events += repeats * (len(trial.cues) + len(trial.outcomes))
                 windows, longest = windows + repeats * window, max(longest, window)
         step = clock.time_step
-        size = Size(group.trials, len(group.cues), types, round(events), round(seconds / step))
+        steps = round(seconds / step), round(max(longest - BEFORE - AFTER, 0) / step)
+        size = Size(group.trials, len(group.cues), types, round(events), *steps)
         extents.append(Extent(size, windows / step, longest / step))
     return extents

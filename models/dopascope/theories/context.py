@@ -8,11 +8,11 @@ from dopascope.experience import Experience
 from dopascope.features import Features, Lines
 from dopascope.parameters import parameter
 from dopascope.theories import continuous_td
-from dopascope.theories.continuous_td import ERROR, Code, ContinuousTD, Horizon, Stimuli
+from dopascope.theories.continuous_td import ERROR, Code, DelayLineTD, Horizon, LineTime, Stimuli
 from dopascope.theories.theory import Size
 
 
-class Context(ContinuousTD):
+class Context(DelayLineTD):
     key = "context"
     title = "TD, context"
     citation = "Qian et al. (2025)"
@@ -23,7 +23,8 @@ class Context(ContinuousTD):
     equation = rf"{ERROR}, \quad w \cdot x = w_\text{{context}} + w_{{\text{{cue}},n}}"
 
     discount_time: Horizon = continuous_td.discount_time(2.565)
-    line_time: float = continuous_td.line_time(10.0)
+    usual_line_time = 10.0
+    line_time: LineTime = continuous_td.line_time(usual_line_time)
     lines_end: Literal["event", "cue", "never"] = parameter(
         "event",
         "Lines end",
@@ -39,7 +40,7 @@ class Context(ContinuousTD):
     )
 
     def code(self, stimuli: Stimuli, experience: Experience) -> Code:
-        taps, is_cue = self.taps(self.line_time, stimuli), stimuli.kind < len(experience.cues)
+        taps, is_cue = self.taps(stimuli), stimuli.kind < len(experience.cues)
         end = {
             "event": stimuli.next_of(stimuli.step),
             "cue": stimuli.next_of(stimuli.step[is_cue]),
@@ -58,8 +59,8 @@ class Context(ContinuousTD):
         return Code(Features.of_lines(stimuli.ends, context + 1, lines), salience)
 
     def cost(self, size: Size) -> float:
-        overlap = size.events * self.line_time / self.time_step / max(size.steps, 1)
+        overlap = size.events * self.line_steps(size.longest_trial) / max(size.steps, 1)
         return super().cost(size) * (1.5 + overlap * (self.lines_end == "never"))
 
     def traced(self, size: Size) -> float:
-        return size.cues * self.line_time / self.time_step
+        return size.cues * self.line_steps(size.longest_trial)

@@ -4,7 +4,7 @@ import math
 import zlib
 from abc import abstractmethod
 from dataclasses import fields, replace
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,15 +12,16 @@ import numpy as np
 from dopascope import common, td_learning
 from dopascope.arrays import Floats, Ints
 from dopascope.experience import Experience
-from dopascope.experience.queries import opening_cues, require_continuous
+from dopascope.experience.queries import longest_trial, opening_cues, require_continuous
 from dopascope.features import Features
-from dopascope.parameters import parameter
+from dopascope.parameters import MAY_BE_BLANK, parameter
 from dopascope.theories.theory import Quantity, Search, Signals, Size, Theory
 
 ERROR = r"\delta(t) = r(t) + \gamma\, w \cdot x(t) - w \cdot x(t-1)"
 
 Rate = Annotated[float, Search(0.001, 0.5, log=True)]
 Horizon = Annotated[float, Search(0.5, 100, log=True)]
+LineTime = Annotated[float | None, MAY_BE_BLANK]
 
 
 def discount_time(default: float) -> float:
@@ -46,14 +47,14 @@ def trace_time(default: float) -> float:
     )
 
 
-def line_time(default: float) -> float:
+def line_time(usual: float) -> float | None:
     return parameter(
-        default,
+        None,
         "Line length",
         unit="s",
-        about="For how long a delay line tells one moment from the next.",
+        about="For how long a delay line tells one moment from the next. If blank, it is "
+        f"{usual:g} s, or as long as the longest trial if that is longer.",
         bounds=(0, 1e4),
-        slider=(1, 120, 1),
     )
 
 
@@ -65,6 +66,8 @@ class Stimuli(NamedTuple):
     kinds: int
     # The last step of each stretch: the very first, those with any event, and the very last.
     ends: Ints
+    # The most steps from a trial's first event to its last.
+    longest_trial: int
 
     def next_of(self, steps: Ints) -> Ints:
         """For each stimulus, the first of `steps` that is later, or else the very last step."""
@@ -115,10 +118,6 @@ class ContinuousTD(Theory):
     def kept(self, seconds: float) -> float:
         """What is left after one step of something that fades with this time constant."""
         return math.exp(-self.time_step / seconds) if seconds else 0.0
-
-    def taps(self, seconds: float, stimuli: Stimuli) -> int:
-        """The steps in that time, as far as the experience has them."""
-        return min(round(seconds / self.time_step), int(stimuli.ends[-1]))
 
     def cost(self, size: Size) -> float:
         return size.steps * (1 + self.traced(size) / 10 * bool(self.trace_time))
@@ -174,7 +173,9 @@ class ContinuousTD(Theory):
         distinct = distinct_sorted(np.sort(step[seen] * kinds + experience.kind[seen]))
         # One step more than is shown, so that no δ sees the value cut off by the end.
         ends = distinct_sorted(np.concatenate([[0], step, [experience.steps(self.time_step)]]))
-        code = self.code(Stimuli(distinct // kinds, distinct % kinds, kinds, ends), experience)
+        longest = longest_trial(experience, step)
+        stimuli = Stimuli(distinct // kinds, distinct % kinds, kinds, ends, longest)
+        code = self.code(stimuli, experience)
         episodes = td_learning.Episodes.of(experience, self.time_step, code.features)
         return _Encoded(code, episodes, step, opening_cues(experience))
 
@@ -185,6 +186,22 @@ class ContinuousTD(Theory):
         if np.abs(signals.at_events).max(initial=0) <= 50 * largest and not signals.diverged:
             return None
         return f"{self.title} diverges: its errors dwarf every reward. Lower its learning rate."
+
+
+class DelayLineTD(ContinuousTD):
+    """A line that stopped short of a reward could never predict it, so by default none does."""
+
+    usual_line_time: ClassVar[float]
+    line_time: LineTime
+
+    def line_steps(self, longest_trial: int) -> int:
+        if self.line_time is None:
+            return max(round(self.usual_line_time / self.time_step), longest_trial)
+        return round(self.line_time / self.time_step)
+
+    def taps(self, stimuli: Stimuli) -> int:
+        """The steps of a line, as far as the experience has them."""
+        return min(self.line_steps(stimuli.longest_trial), int(stimuli.ends[-1]))
 
 
 def _checksums(experience: Experience) -> list[int]:

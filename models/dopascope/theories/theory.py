@@ -37,6 +37,7 @@ class Size(NamedTuple):
     trial_types: int = 1
     events: int = 0
     steps: int = 0  # in all trials together
+    longest_trial: int = 0  # in steps
 
 
 class Quantity(NamedTuple):
