@@ -85,6 +85,8 @@ def test_groups_get_default_names_and_may_skip_a_phase():
         ("10 BELL+", 6, "write bell"),
         ("20 TONE+", 3, "write tone; for a compound, ENOT"),
         ("20RED+", 2, "write red; for a compound, DER"),
+        ("10 go+/10 nogo-", 3, "write (go); for a compound, GO"),
+        ("10 light on+", 9, "write (on)"),
         ("A+ | 5 LIGHT-", 7, "write light"),
         ("10 tone alone-", 8, "“alone” is not a cue"),
         ("10A+ 10B+", 5, "put / between"),

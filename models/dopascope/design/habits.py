@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dopascope.design.scanner import LETTER, MINUS
+from dopascope.design.scanner import LETTER, MINUS, NUMBER
 
 _END = r"(?=\s*(?:[/,]|$))"
 _CS = r"(?<![^\W\d_x])(?:CS|cs)(?!\w)"
 _US = rf"(?<!{LETTER})(?:US|us)(?!\w)"
-_FOOD = rf"(?<!{LETTER})(?i:reward|food|sucrose|water|juice|shock)"
+_FOODS = "reward|food|sucrose|water|juice|shock"
+_FOOD = rf"(?<!{LETTER})(?i:{_FOODS})"
 _CUES = rf"(?:{LETTER}|\([^()]*\))(?:{LETTER}|\([^()]*\)|[&> ])*"
+_SECONDS_PER = {"ms": 1e-3, "msec": 1e-3, "s": 1, "sec": 1, "secs": 1, "seconds": 1, "min": 60}
 
 
 class Habit(NamedTuple):
@@ -34,6 +36,11 @@ def _named_by_sign(found: re.Match[str]) -> str:
     return f"(CS{sign}){found[2] or sign}"
 
 
+def _in_seconds(found: re.Match[str]) -> str:
+    times = (float(time) * _SECONDS_PER[found[2]] for time in found[1].split(".."))
+    return "@" + "..".join(f"{time:.12g}" for time in times)
+
+
 def _together(found: re.Match[str]) -> str:
     are_letters = found.string.isupper() and not re.search(r"\(|[CU]\+S", found.string)
     return "" if are_letters else " & "
@@ -45,6 +52,12 @@ _TWO_STIMULI = Habit(
     "CS+ and CS- are two cues, and each needs a name in parentheses",
 )
 _HABITS = (
+    Habit(
+        rf"(?:[+>&→,\s]|{MINUS})*(?<!{LETTER})"
+        rf"(?i:(?:no|not|without)(?:\s|{MINUS})*(?:{_FOODS}|US)|nothing)\s*(?:\+|{MINUS})?{_END}",
+        "-",
+        "a trial with no reward ends in -",
+    ),
     Habit(rf"\s*{_US}\s*{MINUS}{_END}", "-", "the US is the reward, and - leaves it out"),
     Habit(
         rf"(?:[+>&→\s]|{MINUS})*(?:{_US}\+?|\(US\){_END})|(?:[+>&→\s]|{MINUS})+{_FOOD}{_END}",
@@ -70,6 +83,16 @@ _HABITS = (
         r"\+\s*~?\s*([0-9]{1,3})\s*%",
         lambda found: f"+~{int(found[1]) / 100:g}",
         "a probability follows ~",
+    ),
+    Habit(
+        rf"(?:\+\s*/\s*{MINUS}|±){_END}",
+        "+~0.5",
+        "a probability of reward follows ~, and one blank trial is 1-",
+    ),
+    Habit(
+        rf"@\s*({NUMBER}(?:\.\.{NUMBER})?)\s*({'|'.join(_SECONDS_PER)})(?!{LETTER})",
+        _in_seconds,
+        "a time after @ is in seconds, and has no unit",
     ),
 )
 

@@ -12,6 +12,7 @@ _ASIDES = (
 _NOT_CUES = frozenset(f"{HEADINGS}|{_ASIDES}".split("|"))
 # Any other three capitals, such as TLA, are as likely to be a compound.
 _SHORT_WORDS = frozenset({"BAR", "CUE", "FAN", "HUM", "LED", "MID", "RED"})
+_TWO_LETTER_WORDS = frozenset({"go", "Go", "no", "No", "on", "On", "hi", "Hi", "lo", "Lo"})
 
 
 def is_word(name: str) -> bool:
@@ -19,11 +20,11 @@ def is_word(name: str) -> bool:
     return name.isalpha() and len(name) >= 3 and any(letter.islower() for letter in name)
 
 
-def looks_like_a_word(capitals: str) -> bool:
-    """As TONE does. Compounds are short, or in alphabetical order, or keep to A-F and W-Z."""
-    is_spelled = re.search("[AEIOU]", capitals) and re.search("[G-V]", capitals)
-    is_shuffled = len(capitals) > 3 and list(capitals) != sorted(capitals)
-    return bool(is_spelled and is_shuffled) or capitals in _SHORT_WORDS
+def looks_like_a_word(letters: str) -> bool:
+    """As TONE and go do. Compounds are short, or in alphabetical order, or keep to A-F and W-Z."""
+    is_spelled = re.search("[AEIOU]", letters) and re.search("[G-V]", letters)
+    is_shuffled = len(letters) > 3 and list(letters) != sorted(letters)
+    return bool(is_spelled and is_shuffled) or letters in _SHORT_WORDS | _TWO_LETTER_WORDS
 
 
 def is_letter(name: str) -> bool:

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from dopascope.design import read_time
 from dopascope.design.errors import DesignError
-from dopascope.design.names import in_order, is_letter, is_reserved, is_word, looks_like_a_word
+from dopascope.design.names import (
+    in_order,
+    is_letter,
+    is_reserved,
+    is_word,
+    looks_like_a_word,
+    written,
+)
 from dopascope.design.scanner import LETTER, MINUS, NUMBER, Scanner
 from dopascope.design.seconds import Seconds
 from dopascope.design.structure import Block
@@ -110,8 +117,8 @@ class TrialReader:
                 if not name.isascii():
                     raise scanner.mistake(f"write this cue's name as ({name[:30]}).", start)
                 if looks_like_a_word(name):
-                    one, many = name[:30].lower(), "".join(in_order(name))
-                    advice = f"each capital is a cue: for one cue, write {one}"
+                    one, many = written(name[:30].lower()), "".join(in_order(name.upper()))
+                    advice = f"each letter of {name[:30]} is a cue: for one cue, write {one}"
                     raise scanner.mistake(f"{advice}; for a compound, {many}.", start)
                 return [self.known(letter, start) for letter in name]
         else:

@@ -17,7 +17,8 @@ class Block(NamedTuple):
     trial: TrialType
 
     def __str__(self) -> str:
-        if self.repeats == 1:
+        # Without its count, a blank trial after A+ would be the +/- of partial reward.
+        if self.repeats == 1 and str(self.trial) != "-":
             return str(self.trial)
         first = self.trial.cues[:1]
         return f"{self.repeats}{' ' if first and len(first[0]) > 1 else ''}{self.trial}"
