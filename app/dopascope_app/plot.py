@@ -39,7 +39,7 @@ def plot(
     for key in PAGE_KEYS & view_keys.keys():
         raise ParameterError(key, "belongs to the page, and a figure has no use for it")
     flat = {"plot": "heatmap"} if panel and panel == chosen.flat_name else {}
-    view = lesson.view(**flat | view_keys).fitted_to(run.params)
+    view = lesson.view(focus=chosen.name, **flat | view_keys).fitted_to(run.params)
     drawing = chosen.draw(run, view)
     frame = _frame(lesson.timeline_of([chosen], run, view), trial)
     titled = replace(drawing, title=drawing.title or chosen.title)
@@ -139,10 +139,15 @@ def _table(table: Table, domain: list[float]) -> dict[str, Any]:
         "font": {"color": [[_TONES[entry.tone] for entry in column] for column in columns]},
         "height": _ROW,
     }
+    widths = [max(9, *(len(entry.text) for entry in column)) for column in columns]
+    headings = (
+        "<br>".join(map(plain, textwrap.wrap(name, width, break_long_words=False)))
+        for name, width in zip(table.header, widths, strict=True)
+    )
     return {
         "type": "table",
         "domain": {"y": domain},
-        "columnwidth": [max(8, *(len(entry.text) for entry in column)) + 3 for column in columns],
-        "header": {**look, "values": [f"<b>{plain(name)}</b>" for name in table.header]},
+        "columnwidth": [width + 3 for width in widths],
+        "header": {**look, "values": [f"<b>{heading}</b>" for heading in headings]},
         "cells": look | cells,
     }

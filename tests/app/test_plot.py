@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dopascope
-from dopascope import conditioning, td
+from dopascope import conditioning, rivals, td
 from dopascope.parameters import ParameterError
 from dopascope_app import course, query
 from dopascope_app.figures.arrangement import domains
@@ -71,6 +71,19 @@ def test_a_run_displays_itself_in_a_notebook(monkeypatch):
 def test_a_mistake_names_its_cause(options, cause):
     with pytest.raises(ParameterError, match=cause):
         dopascope.plot(td.simulate(td.Parameters()), **options)
+
+
+def test_a_typed_design_is_labelled_and_its_sum_is_subtracted_whole():
+    params = conditioning.Parameters(design="12 tone+ | 8 tone & light+ | light?", compare="kalman")
+    notes = dopascope.plot(conditioning.simulate(params), "weights").layout.annotations
+    assert "− (w(light) + w(tone))" in notes[-1].text
+    assert sum(note.text in ("8 light&amp;tone+", "phase 2") for note in notes) == 2
+
+
+def test_a_figure_shows_what_an_enlarged_panel_does():
+    run = rivals.simulate(rivals.Parameters(design="9A+ | 9B+ | 9C+"))
+    (table,) = dopascope.plot(run, "disagreement").data
+    assert len(table.cells.values[0]) == len(run.disagreements) > 4
 
 
 def test_exported_code_ends_with_the_figure_on_show(client):

@@ -67,8 +67,12 @@ def worked(group: GroupResult) -> list[Formula]:
         "=",
         Term("r", "reward", paid, palette.REWARD),
         "−",
-        Term(by_type(sums), "expected", predicted, palette.VALUE),
+        Term(by_type([*map(_subtracted, sums)]), "expected", predicted, palette.VALUE),
         ";" if group.theory.tells_time else "→",
         Term(by_type([f"Δw({cue})" for cue in followed]), wording.change, change, palette.CHANGE),
     ]
     return [Formula(parts)]
+
+
+def _subtracted(terms: str) -> str:
+    return f"({terms})" if " + " in terms or " − " in terms else terms

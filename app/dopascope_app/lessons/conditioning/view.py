@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -126,10 +127,11 @@ def strips(run: Run, parts: Sequence[Strip], names: Sequence[str]) -> tuple[Figu
 
 
 def _mark_phases(cell: Cell, group: GroupResult, letters_per_trial: float, size: int) -> None:
-    for position, (start, end, label) in enumerate(_training_phases(group)):
+    for position, (start, end, labels) in enumerate(_training_phases(group)):
         if position % 2:
             cell.event(start, end, palette.AXIS)
-        if len(label) <= (end - start) * letters_per_trial + 1:
+        room = (end - start) * letters_per_trial + 1
+        if label := next((each for each in labels if len(each) <= room), ""):
             cell.given.label(
                 (start + end) / 2,
                 1,
@@ -141,11 +143,12 @@ def _mark_phases(cell: Cell, group: GroupResult, letters_per_trial: float, size:
             )
 
 
-def _training_phases(group: GroupResult) -> Iterator[tuple[int, int, str]]:
-    bounds = group.schedule.phase_bounds
-    for start, end, phase in zip(bounds, bounds[1:], group.schedule.group.phases, strict=False):
+def _training_phases(group: GroupResult) -> Iterator[tuple[int, int, list[str]]]:
+    """Each with its labels, from the longest to the shortest."""
+    spans = zip(pairwise(group.schedule.phase_bounds), group.schedule.group.phases, strict=False)
+    for number, ((start, end), phase) in enumerate(spans, 1):
         if end <= group.trials and not all(trial.probe for _, trial in phase.blocks):
-            yield start, end, str(phase)
+            yield start, end, [str(phase), str(phase).replace(" & ", "&"), f"phase {number}"]
 
 
 def learning_trials(group: GroupResult) -> Ints:
