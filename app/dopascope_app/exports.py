@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from dopascope import sweeps
 from dopascope.parameters import ParameterSet
 from dopascope.runs import lesson_of
-from dopascope_app import query
-from dopascope_app.lesson import PAGE_KEYS, Run, View
+from dopascope.theories import own
+from dopascope.theories.theory_choice import TheoryChoice
+from dopascope_app import query, words
+from dopascope_app.lesson import PAGE_KEYS, AnyLesson, Run, View
 
 _ROWS_AT_ONCE = 10_000
 # A longer list or design, whose copies would fill more bytes, stands in the first row alone.
@@ -96,14 +98,17 @@ def _cell(value: object) -> bytes:
     return text.encode()
 
 
-def python_code(slug: str, params: ParameterSet, view: View) -> str:
+def python_code(lesson: AnyLesson, params: ParameterSet, view: View) -> str:
     """Code that runs these parameters, and ends with the figure that `view` shows."""
-    arguments = "".join(f"    {key}={_literal(value)},\n" for key, value in params)
+    slug, idle = lesson.slug, words.idle_keys(lesson, params)
+    chosen = params.chosen() if isinstance(params, TheoryChoice) else {}
+    owned = [key for key, theory in chosen.items() if theory.is_own()]
+    arguments = "".join(f"    {k}={_literal(value)},\n" for k, value in params if k not in idle)
     options = view.model_dump(exclude_defaults=True, exclude=set(PAGE_KEYS - {"trial"}))
     drawn = ["run", *([repr(view.focus)] if view.focus else [])]
     drawn += [f"{key}={_literal(value)}" for key, value in options.items()]
     return (
-        f"import dopascope\nfrom dopascope import {slug}\n\n"
+        f"import dopascope\n{own.imports(slug, owned)}"
         f"params = {slug}.Parameters(\n{arguments})\n"
         f"run = {slug}.simulate(params)\n"
         f"result = run.to_dict()  # as from /api/{slug}; run.to_table() is the CSV\n\n"

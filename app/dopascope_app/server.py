@@ -4,6 +4,7 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
 from dopascope.parameters import ParameterError
+from dopascope.theories import own
 from dopascope_app import course, own_theories, release
 from dopascope_app.background import Background
 from dopascope_app.budget import Busy
@@ -31,6 +32,7 @@ def create_app(settings: Settings | None = None, *, read_ahead: bool = False) ->
     app = Flask(__name__, static_folder=None)
     if settings.theories:
         own_theories.load(settings.theories)
+        own.hide_folders()
     lessons = course.load(settings.presets)
     fingerprint = release.fingerprint(settings.presets)
     cache = ResponseCache(app, fingerprint, settings.redis_url)

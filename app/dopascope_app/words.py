@@ -8,7 +8,7 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from dopascope.parameters import ParameterSet, declaration, label
-from dopascope_app import query
+from dopascope_app import links, query
 from dopascope_app.figures.blocks import cut_short, number
 from dopascope_app.lesson import AnyLesson, Preset, Run
 
@@ -108,6 +108,12 @@ def applies(field: FieldInfo, params: ParameterSet) -> bool:
         any(query.as_text(getattr(params, key)) in values for key in keys.split("|"))
         for keys, values in rules.items()
     )
+
+
+def idle_keys(lesson: AnyLesson, params: ParameterSet) -> list[str]:
+    """The keys of a host's theories that are not in use, which no other host knows."""
+    known, fields = links.understood(lesson), lesson.parameters.model_fields
+    return [key for key, field in fields.items() if key not in known and not applies(field, params)]
 
 
 def _worded(field: FieldInfo, value: str, *, unit: bool = True) -> str:

@@ -16,8 +16,8 @@ from numpy.testing import assert_allclose
 from dopascope import conditioning, theories
 from dopascope.conditioning import Parameters, simulate
 from dopascope.parameters import ParameterError
-from dopascope.theories import TrialRule
-from dopascope_app import own_theories, release
+from dopascope.theories import TrialRule, own
+from dopascope_app import exports, lessons, own_theories, release
 from dopascope_app.cli import main
 from dopascope_app.decks import deck
 from dopascope_app.settings import SetupError
@@ -50,6 +50,19 @@ def test_the_guides_rule_runs_with_its_own_defaults(file):
         TRAINED
     )
     assert Parameters().learning_rate == 0.05
+
+
+@pytest.mark.parametrize("model", ["van-hamme", "kalman"])
+def test_exported_code_runs_away_from_the_server_that_has_the_theory(file, monkeypatch, model):
+    theories.load(file)
+    own.hide_folders()
+    params, lesson = Parameters(design=DESIGN, model=model), lessons.load("conditioning")
+    code, expected = exports.python_code(lesson, params, lesson.view()), response_to_b(params)
+    assert ("mine.py" in code, str(file.parent) in code) == (model == "van-hamme", False)
+    own.forget(own.module_name(file))
+    monkeypatch.chdir(file.parent)
+    exec(code.removesuffix("figure.show()\n"), names := {})
+    assert names["run"].groups[0].response_to("B") == expected
 
 
 def test_a_deck_names_a_hosts_theory_only_on_the_slides_that_use_it(file):

@@ -159,5 +159,7 @@ def test_a_hosts_theory_reaches_the_page_and_every_extra_worker(tmp_path):
         with urlopen(f"{server.url}/api/{link}") as response:
             assert json.load(response)["groups"][0]["weights"]["A"][-1] == 0.25
         assert get(f"{server.url}/live/{link}")[0] == 200
+        with urlopen(f"{server.url}/api/{link.replace('?', '.py?')}") as response:
+            assert b"theories.load('random.py')" in response.read()
         assert servers.aside(server), "the large run was not sent aside"
         assert get(f"{server.url}/api/conditioning?theories={file}")[0] == 400

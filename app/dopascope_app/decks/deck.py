@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from dopascope.parameters import ParameterError
-from dopascope_app import lessons, links, query, sweeps, words
+from dopascope_app import lessons, query, sweeps, words
 from dopascope_app.decks import files, slide
 from dopascope_app.decks.files import VERSION, DeckError, Document
 from dopascope_app.decks.slide import Slide
@@ -159,15 +159,10 @@ def _table(each: Slide) -> dict[str, Any]:
 
 
 def _idle(lesson: AnyLesson, values: Mapping[str, str]) -> list[str]:
-    """The untouched keys of a host's theories that are not in use, which no other host knows."""
-    params, known = query.read_parameters(lesson, values), links.understood(lesson)
-    return [
-        key
-        for key, field in lesson.parameters.model_fields.items()
-        if key in values.keys() - known
-        and getattr(params, key) == field.default
-        and not words.applies(field, params)
-    ]
+    """The idle keys that were left untouched."""
+    params, fields = query.read_parameters(lesson, values), lesson.parameters.model_fields
+    idle = words.idle_keys(lesson, params)
+    return [key for key in idle if key in values and getattr(params, key) == fields[key].default]
 
 
 def _typed(value: str) -> object:

@@ -109,7 +109,7 @@ def blueprint(
         params = query.read_parameters(lesson, values)
         # As elsewhere in the API, a view key that is wrong is no error.
         view = query.read_with_repairs(lesson, values, drop=True).view
-        return Response(exports.python_code(slug, params, view), mimetype="text/plain")
+        return Response(exports.python_code(lesson, params, view), mimetype="text/plain")
 
     index = compress([exports.to_json([_describe(lesson) for lesson in course.values()])])
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dopascope.files import Recipe
 from dopascope.parameters import ParameterSet
 from dopascope.recordings.model import Model, Setup
-from dopascope.theories import Theory
-from dopascope.theories.own import SOURCES
+from dopascope.theories.own import imports
 
 
 def fit_script(source: str, setup: Setup, theories: Sequence[str] = ()) -> str:
@@ -22,13 +21,6 @@ def fit_script(source: str, setup: Setup, theories: Sequence[str] = ()) -> str:
         "regressor = pd.DataFrame(result.regressor())\n"
         'print(table.set_index("subject").T.to_string())\n'
     )
-
-
-def imports(names: str, theories: Sequence[object]) -> str:
-    """The import, and the lines that load any files of the user's own theories."""
-    loads = [f"theories.load({each.path!r})\n" for each in SOURCES.values() if theories]
-    needed = bool(loads) or any(isinstance(each, Theory) for each in theories)
-    return f"from dopascope import {names}{', theories' * needed}\n" + "\n".join(["", *loads])
 
 
 def run_script(source: str, subject: str, model: Model) -> str:

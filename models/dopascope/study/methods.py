@@ -5,10 +5,11 @@ from dopascope.files.text import counted
 from dopascope.recordings import Fit
 from dopascope.recordings.fitting.assessment import FOLDS
 from dopascope.recordings.fitting.nuisance import STEEPEST_DRIFT
-from dopascope.recordings.scripts import arguments, imports
+from dopascope.recordings.scripts import arguments
 from dopascope.study.analysis import Result
 from dopascope.study.preparation import Preparation
 from dopascope.theories import Theory
+from dopascope.theories.own import imports
 
 _CONTROL = {"subtract": "was subtracted", "dff": "was subtracted and divided by, to give dF/F"}
 _SCALES = {

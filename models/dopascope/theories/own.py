@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from dopascope.theories.theory import Theory
 class Source(NamedTuple):
     path: str
     code: bytes
+    # The path that exported scripts load.
+    shown: str
 
 
 class _Sources(dict[str, Source]):
@@ -30,8 +32,21 @@ SOURCES = _Sources()
 def load(path: str | Path) -> list[type[Theory]]:
     """Run a Python file, and give the theories that it defines. Load only files that you trust."""
     name = module_name(Path(path))
-    run_sources({name: Source(str(path), Path(path).read_bytes())})
+    run_sources({name: Source(str(path), Path(path).read_bytes(), str(path))})
     return _defined_in(name)
+
+
+def hide_folders() -> None:
+    """A server's visitors have no use for its paths, so their scripts name the files alone."""
+    for name, source in SOURCES.items():
+        SOURCES[name] = source._replace(shown=Path(source.path).name)
+
+
+def imports(names: str, theories: Sequence[object]) -> str:
+    """A script's import, and the lines that load any files of the user's own theories."""
+    loads = [f"theories.load({each.shown!r})\n" for each in SOURCES.values() if theories]
+    needed = bool(loads) or any(isinstance(each, Theory) for each in theories)
+    return f"from dopascope import {names}{', theories' * needed}\n" + "\n".join(["", *loads])
 
 
 def module_name(path: Path) -> str:
