@@ -71,9 +71,21 @@ def test_rows_stay_trials_with_their_labels_and_in_a_saved_recipe(save, samples)
 
 
 @SAVERS
+def test_an_array_of_three_dimensions_is_named_with_its_shape(save):
+    cube = {"psth": np.stack([SIGNAL] * 3), "time": TIME}
+    for others, options in [({}, {}), ({"dff": SIGNAL}, {}), ({}, {"signal": "psth"})]:
+        with pytest.raises(ParameterError, match=r"“psth” of 3 × 8 × 16 values.*trials × time"):
+            upload(save(**cube, **others), **options)
+    assert_allclose(upload(save(**cube, dff=SIGNAL), sheet="dff").signal, SIGNAL)
+    assert_allclose(upload(save(time=TIME, dff=SIGNAL, mask=np.ones((2, 2, 2)))).signal, SIGNAL)
+
+
+@SAVERS
 def test_a_vector_with_a_value_for_each_trial_needs_a_role(save):
     content = save(t=TIME, dff=SIGNAL, gotJuice=np.array(LABELS["rewarded"]))
-    recording = answered(content, answers=[("outcome_column", "gotJuice")])
+    recording = answered(
+        content, answers=[("outcome_column", "gotJuice"), ("unrewarded_code", "0")]
+    )
     assert recording.reward.tolist() == LABELS["rewarded"]
 
 

@@ -168,7 +168,8 @@ def test_many_numbered_neurons_or_fibres_are_not_pooled():
 
 def test_delays_that_happen_to_rise_are_no_session_times():
     table = pd.DataFrame({"cue": CUES, "water_time": [2, np.nan, 2.1, 2.2]})
-    recording = answered(trace(), table, answers=[("outcome_time_column", "water_time")])
+    answers = [("outcome_time_column", "water_time"), ("empty_outcome", "unrewarded")]
+    recording = answered(trace(), table, answers=answers)
     assert_allclose(recording.reward_time, table["water_time"])
 
 
@@ -178,13 +179,6 @@ def test_a_signal_that_headings_or_levels_hide_is_asked_for(other):
     table.loc[:9, "green"] = 0 if other else -500
     recording = answered(table, pd.DataFrame({"cue": CUES}), answers=[("signal", "green")])
     assert_allclose(recording.signal, EXPECTED, atol=1e-8)
-
-
-def test_a_cue_that_comes_after_the_start_of_its_trial():
-    late = headed(lambda t: t + 1).assign(cue_time=1.0)
-    assert_allclose(answered(late, answers=[("zero", "1")]).time, TIME)
-    starts = pd.DataFrame({"TrialStart": CUES - 2, "cue_onset": 2.0})
-    assert_allclose(answered(trace(), starts, answers=[("clock_offset", "2")]).onset, CUES)
 
 
 def test_omissions_may_be_logged_with_the_time_that_reward_was_due():

@@ -62,7 +62,7 @@ class Lab:
             self.heading("trial_column", "trial", "trial_no", "Durchgang"): [1, 2, 3, 4, 1, 2, 3],
             self.heading("outcome_column", "rewarded", "outcome", "Belohnung"): REWARDED,
         }
-        self.truth |= {"rate": 10, "zero": 1, "shape": "trials"}
+        self.truth |= {"rate": 10, "zero": 1, "shape": "trials", "unrewarded_code": "0"}
         layout = self.truth["orientation"] = self.pick("rows", "columns", "long")
         if layout == "columns":
             stem = self.pick("trial_", "sweep ", "r")

@@ -53,15 +53,16 @@ def has_roles(sheet: "Sheet", columns: Iterable[Column], roles: Iterable[str]) -
 
 def cue_is_at_zero(sheet: "Sheet") -> None:
     """Bpod and others give the cue's time within a trial, whose own start is then no cue."""
-    reading, key = sheet.reading, "clock_offset" if sheet.having("event_time_column") else "zero"
-    for column in sheet.free(f"{headings.CUE} (onset|times?)"):
-        if getattr(reading.recipe, key) is None and column.known.any() and not column.varies:
-            question = (
-                f"{quoted(column.name)} puts the cue at {column.known[0]:g} in each trial. How "
-                "many seconds after time 0 does it come? Any reward delay counts from the cue."
+    for column in sheet.free(headings.CUE_TIME) if sheet.is_open("cue_time_column") else []:
+        is_flag = column.varies and np.isin(column.known, (0, 1)).all()
+        if column.known.any() and not (is_flag or column.runs_on):
+            raise AmbiguityError(
+                "cue_time_column",
+                f"{quoted(column.name)} puts the cue at {span(column.known)}, not at 0. Does it "
+                "come that long after each trial's time 0?",
+                {column.name: "Yes, align the trials to it"},
+                [("ignore", sheet.reading.adding("ignore", column.name), "No, ignore it")],
             )
-            ignoring = ("ignore", reading.adding("ignore", column.name), "Ignore that column")
-            raise AmbiguityError(key, question, (), [ignoring])
 
 
 def is_signal(column: Column, time: Floats | None, reading: Reading) -> None:
@@ -244,25 +245,23 @@ def clocks_agree(
     raise AmbiguityError("clock_offset", f"No trial has any signal. {spans}", offsets, others)
 
 
-def delay_unit(column: Column, beside: str, reading: Reading) -> str:
-    """The unit of reward times that stand beside other times in the unit `beside`."""
+def delay_unit(column: Column, role: str, beside: str, reading: Reading) -> str:
+    """The unit of times within a trial that stand beside other times in the unit `beside`."""
     if reading.recipe.outcome_time_unit != "auto":
         return reading.recipe.outcome_time_unit
     unit = headings.unit_of(column.heading) or beside
     delays = column.known[column.known > 0]
     if delays.size > 3 and (np.diff(delays) > 0).all() and delays[-1] > 3 * delays[0]:
-        question = (
-            f"{quoted(column.name)} only rises, like a clock. Does it count from each trial's cue?"
-        )
+        question = f"{quoted(column.name)} only rises, like a clock. Does it count within trials?"
         answers = [
             ("outcome_time_unit", "s", "Yes, in seconds"),
             ("outcome_time_unit", "ms", "Yes, in milliseconds"),
         ]
-        raise AmbiguityError("outcome_time_column", question, {"none": "No, drop it"}, answers)
+        raise AmbiguityError(role, question, {"none": "No, drop it"}, answers)
     low, high = _PLAUSIBLE_DELAY
     usual = float(np.median(delays)) if delays.size else 0
     if usual and not low <= usual * headings.SECONDS_PER.get(unit, np.nan) <= high:
-        question = f"{quoted(column.name)} puts reward {usual:g} after the cue. In what unit?"
+        question = f"{quoted(column.name)} gives a delay of {usual:g}. In what unit?"
         raise reading.ask("outcome_time_unit", question)
     return unit if usual else "s"
 

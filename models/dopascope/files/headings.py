@@ -11,6 +11,7 @@ _UNITS = {
 
 _ID = "( ?(id|name|number|num|no|nr|index|idx|label|code))?"
 _CUE = "(cue|cs|tone|odou?r|light|stim|stimulus)"
+CUE_TIME = f"{_CUE}( (on|onset|start|times?|delay))+"
 # For each label, the headings that surely mean it, then those that do if nothing else does.
 LABELS = {
     "subject_column": (f"(subject|subj|mouse|animal|rat|monkey|participant){_ID}", "id"),
@@ -18,10 +19,14 @@ LABELS = {
     "session_column": (f"(session|day){_ID}", "date"),
     "trial_column": (f"trial{_ID}",),
     "condition_column": (f"condition{_ID}|cond|trial ?type", f"{_CUE}( type)?{_ID}", "group|type"),
-    "outcome_column": ("(is )?rewarded|outcome|reward( (size|amount|magnitude|volume))?",),
+    "cue_time_column": (),  # Always asked for, as the trials may be aligned already.
+    "outcome_column": (
+        "(is )?rewarded|outcome|reward( (size|amount|magnitude|volume))?",
+        "(is |reward )?(omit(ted)?|omissions?|unrewarded|no reward)( trial)?",
+    ),
     "outcome_time_column": ("(outcome|reward|us) (time|onset|delay)s?",),
 }
-LABEL = "|".join(pattern for patterns in LABELS.values() for pattern in patterns)
+LABEL = "|".join([CUE_TIME, *(pattern for patterns in LABELS.values() for pattern in patterns)])
 NAMING = (
     "|".join(LABELS[f"{key}_column"][0] for key in ("subject", "session", "condition")) + "|id|date"
 )
@@ -46,7 +51,11 @@ SURE_SUMMARY = f".*\\b({STATISTIC})\\b.*|bin \\d+ \\d+.*"
 SUMMARY = f"{SURE_SUMMARY}|.*\\b(error|sd|se|ci|min|max|n|count|variance)\\b.*"
 DFF = ".*(d ?f ?f|d ?f over f|delta ?f|δ ?f).*"
 CONTROL = ".*(iso|405|410|415|control|reference).*"
-OMISSION = ".*\\b(omit\\w*|omission|unrewarded|withheld|catch)\\b.*"
+OMISSION = ".*\\b(omi[st]\\w*|unrewarded|no reward|withheld|catch)\\b.*"
+# Searched for in a condition's name as it is written, with its sign.
+DRY_CONDITION = re.compile(
+    r"(?i)(?<![a-z])(cs ?\w?[-−–](?!\w)|cs[ _]?minus|omi[st]|catch|(un|no|non|not)[ _-]?reward)"
+)
 
 
 def _words(heading: str) -> list[str]:

@@ -28,6 +28,7 @@ ROLES = {
     "session_column": "Session",
     "trial_column": "Trial",
     "condition_column": "Condition",
+    "cue_time_column": "Cue time",
     "outcome_column": "Outcome",
     "outcome_time_column": "Outcome time",
     "extra": "Other measure",
@@ -106,6 +107,7 @@ class Recipe(ParameterSet):
     session_column: str = _column("Session", "the day or session")
     trial_column: str = _column("Trial", "the trial's number in its session")
     condition_column: str = _column("Condition", "the cue or trial type")
+    cue_time_column: str = _column("Cue time", "how long after its trial's start a cue comes")
     outcome_column: str = _column("Outcome", "the reward, as an amount or yes and no")
     outcome_time_column: str = _column("Outcome time", "when reward came or was due")
     extra: str = _name("Other measures", "Columns to keep with each trial, as in licks,speed.")
@@ -125,7 +127,13 @@ class Recipe(ParameterSet):
     time_unit: TimeUnit = _choice("Time unit", "The unit of the main file's times.", **_UNITS)
     event_time_unit: TimeUnit = _choice("Event time unit", "The unit of event times.", **_UNITS)
     outcome_time_unit: Literal["auto", "s", "ms"] = _choice(
-        "Outcome time unit", "The unit of the outcome time column.", s="Seconds", ms="Milliseconds"
+        "Outcome time unit", "The unit of outcome and cue times.", s="Seconds", ms="Milliseconds"
+    )
+    outcome_time_from: Literal["auto", "start", "cue"] = _choice(
+        "Outcome time from",
+        "What outcome times count from, beside a cue time column.",
+        start="The trial's start",
+        cue="The cue",
     )
     clock_offset: float | None = _number(
         "Clock offset", "s", "What the recording's clock shows when the events' is 0.", -1e10, 1e10
@@ -180,7 +188,7 @@ class Recipe(ParameterSet):
     )
     empty_outcome: Literal["auto", "unrewarded", "unknown"] = _choice(
         "Empty outcome",
-        "What an empty cell in the outcome column means.",
+        "What an empty outcome means or, without outcomes, an empty outcome time.",
         unrewarded="No reward",
         unknown="Not known",
     )

@@ -103,6 +103,12 @@ class Column:
         first = self.known[:GLIMPSE]
         return not (self.rises or (first % 1).any()) and 5 * np.unique(first).size <= first.size
 
+    @property
+    def runs_on(self) -> bool:
+        """Whether its times mostly grow from trial to trial, as times within a trial do not."""
+        steps = np.diff(pd.unique(self.known[:GLIMPSE]))
+        return bool(steps.size and np.quantile(steps, 0.3) > 1)
+
     def follows(self, others: list["Column"]) -> bool:
         """Whether it says nothing that they do not, like a mouse's sex beside its name."""
         keys = [other.labels for other in others]

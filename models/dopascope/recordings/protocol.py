@@ -6,13 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from dopascope.files import AmbiguityError
+from dopascope.files.headings import DRY_CONDITION
 from dopascope.files.text import counted, listed
 from dopascope.recordings.recording import Recording
 
 _REWARD = re.compile(r"(?i)reward|\+")
-_NO_REWARD = re.compile(
-    r"(?i)(?<![a-z])(cs ?\w?[-−–](?!\w)|cs[ _]?minus|omi[st]|catch|(un|no|non|not)[ _-]?reward)"
-)
 
 
 def _require_one_outcome(conditions: list[str]) -> None:
@@ -20,7 +18,7 @@ def _require_one_outcome(conditions: list[str]) -> None:
     if len(conditions) > 1 and not all(map(_REWARD.search, conditions)):
         raise AmbiguityError(
             "rewarded",
-            "The file gives no outcomes. Which conditions are rewarded?",
+            "The file marks no trial as rewarded. Which conditions are rewarded?",
             {name: name for name in conditions[:20]} | {"all": "All of them"},
         )
 
@@ -33,9 +31,10 @@ def with_outcomes(recording: Recording, reward_time: float | None = None) -> Rec
     reward, times = recording.reward.copy(), recording.reward_time.copy()
     said = []
     if (unknown := np.isnan(reward)).any():
-        dry = [name for name in recording.take(unknown).conditions if _NO_REWARD.search(name)]
-        if unknown.all() and not dry:
-            _require_one_outcome(recording.conditions)
+        conditions = recording.take(unknown).conditions
+        dry = list(filter(DRY_CONDITION.search, conditions))
+        if not (dry or (reward > 0).any()):
+            _require_one_outcome(conditions)
         reward[unknown] = ~np.isin(recording.condition[unknown], dry)
         but = f", except in {listed(dry)}" if dry else ""
         said.append(f"The model takes trials with no outcome as rewarded{but}.")

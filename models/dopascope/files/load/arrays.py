@@ -13,7 +13,7 @@ from dopascope.files import headings
 from dopascope.files.load.cells import parse
 from dopascope.files.reading import File, Reading
 from dopascope.files.table import Column, Facts, Table, is_even
-from dopascope.files.text import listed, quoted, tidy
+from dopascope.files.text import find, listed, quoted, tidy
 
 Arrays = Mapping[str, NDArray[Any]]
 _OBJECTS = (
@@ -118,7 +118,20 @@ def tables_of(arrays: Arrays, file: File, reading: Reading) -> list[Table]:
     """Vectors of one group and length make a table. A matrix joins those that it lines up with."""
     arrays = {name: np.squeeze(values) for name, values in arrays.items() if values.size}
     usable = {k: v for k, v in arrays.items() if v.ndim in (1, 2) and v.dtype.kind in "fiubOSU"}
-    if unread := arrays.keys() - usable.keys():
+    if unread := {k: v for k, v in arrays.items() if k not in usable}:
+        name = max(unread, key=lambda k: unread[k].size)
+        shape, wanted = unread[name].shape, reading.recipe.signal or reading.recipe.sheet
+        # The largest array is the recording, unless the recipe names another.
+        is_largest = all(values.size < unread[name].size for values in usable.values())
+        is_wanted = find(wanted, [name]) if wanted else is_largest
+        if len(shape) > 2 and (not usable or (is_wanted and file.key == "file")):
+            raise file.error(
+                f"holds {quoted(name) if name else 'an array'} of {' × '.join(map(str, shape))} "
+                "values, but only vectors or matrices are read. Save it as trials × time, with a "
+                "vector such as “mouse” that labels each trial."
+                + " To read another of its arrays, set signal or sheet."
+                * bool(usable)
+            )
         if not usable:
             raise file.error(
                 f"holds {listed(sorted(unread))}. Save vectors or matrices of numbers."

@@ -110,7 +110,10 @@ def _described(recording: Recording, reading: Reading) -> Recording:
     if recording.conditions != ["all"]:
         sentences.append(f"Conditions: {listed(recording.conditions)}.")
     if np.isfinite(recording.reward).any():
-        sentences.append(f"{np.sum(recording.reward > 0):,} rewarded.")
+        count, what = np.sum(recording.reward > 0), "rewarded"
+        if not count and np.isnan(recording.reward).any():
+            count, what = np.sum(recording.reward == 0), "marked as unrewarded"
+        sentences.append(f"{count:,} {what}.")
     if empty := np.isnan(recording.signal).all(axis=1).sum():
         sentences.append(f"Not recorded: {counted(empty, 'trial')}.")
     if unused := [c.name for s in reading.sheets for c in s.having("ignore") + s.free()]:

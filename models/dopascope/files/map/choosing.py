@@ -74,6 +74,7 @@ def settle_roles(used: list[Event], rewarding: list[Event]) -> None:
             labels.settle(sheet)
             continue
         labels.propose(sheet)
+        check.cue_is_at_zero(sheet)
         sheet.give("ignore", [c for c in sheet.free(headings.EVENT) if c.follows([names])])
         rows = np.concatenate([event.rows for event in used if event.sheet is sheet])
         unknown = [column.take(rows) for column in sheet.free() if not column.is_counter]

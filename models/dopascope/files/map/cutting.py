@@ -96,7 +96,8 @@ def _trials(starts: list[Event], reading: Reading) -> Labels:
         if "condition" not in found or (len(starts) > 1 and not reading.recipe.condition_column):
             found["condition"] = UNLABELLED if is_unnamed else event.meaning or event.name
         extra = {f":{name}": values for name, values in found.pop("columns").items()}
-        parts.append(pd.DataFrame({"begun": event.times, **found, **extra}))
+        begun = event.times + found.pop("cue_time", 0)
+        parts.append(pd.DataFrame({"begun": begun, **found, **extra}))
     table = pd.concat(parts, join="inner").sort_values("begun", kind="stable")
     begun = table["begun"].to_numpy()
     if not begun.size:

@@ -24,7 +24,7 @@ _TIMED = f"{headings.TIME}|{headings.CUE}|onsets?"
 _NO_TIMES = (
     f"{headings.EVENT}|{headings.SIZE}|{headings.NAMING}|trial|rewarded|.*(delay|latency| id)"
 )
-_AFTER_A_CUE = f"{headings.LABEL}|{headings.REWARD}"
+_IN_A_TRIAL = f"{headings.LABEL}|{headings.REWARD}"
 _MOST_KINDS = 2000
 # Frame numbers, read as milliseconds, fall inside the recording too, but crowd at its start.
 _LEAST_COVERED = 0.25
@@ -114,12 +114,14 @@ def _propose_times(sheet: Sheet) -> None:
         return
     # Times are the most varied column, and reach the furthest.
     named = [c for c in numeric if c.means(_TIMED) and not c.is_categorical]
+    if any(column.runs_on for column in numeric):
+        named = [c for c in named if c.runs_on or not c.means(_IN_A_TRIAL)]
     lead = max(named or numeric, key=lambda c: np.unique(c.known).size * np.ptp(c.known))
     first, by_lead = lead.known[lead.known > 0].min(initial=np.inf), np.argsort(lead.numbers)
     for column in numeric:
         runs = [values[values > 0] for values in (column.numbers, column.numbers[by_lead])]
         # Amounts and delays can rise too, but stay small.
-        least = first if runs[0].size == 1 or column.means(_AFTER_A_CUE) else 1
+        least = first if runs[0].size == 1 or column.means(_IN_A_TRIAL) else 1
         rises = any((np.diff(run) > 0).all() for run in runs)
         if column is lead or (rises and runs[0].max(initial=0) > max(least, 1)):
             sheet.give(_TIMES, [column])

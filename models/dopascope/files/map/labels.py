@@ -23,6 +23,11 @@ BLANK = "(blank)"
 _LONGEST_LABEL = 100
 # Outcomes that may be codes, unless their heading speaks of an amount.
 _CODES, _CODED = (-1, 1, 2, 3, 4), f"(?!{headings.SIZE}$|reward$).*"
+# Under any other heading, a yes or a 1 may as well flag an omission.
+_SAYS_REWARD = (
+    f"{headings.LABELS['outcome_column'][0]}|{headings.SIZE}"
+    "|(is )?(rew|us|juice|water|sucrose|pellet|hit|correct)"
+)
 _REWARDED = "y|yes|rewarded|reward|delivered|hit"
 _UNREWARDED = "n|no|none|nothing|(un|no|non|not) ?reward(ed)?|omit|omitted|omission|miss"
 
@@ -70,18 +75,20 @@ def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:
     for role in ROLES[:-1]:
         for whole in sheet.having(role):
             column, key = whole.take(rows), role.removesuffix("_column")
-            if key in ("extra", "outcome", "outcome_time"):
+            if key in ("extra", "outcome", "outcome_time", "cue_time"):
                 check.holds_no_filler(column.numbers, reading)
             if role == "extra":
                 values = column.numbers if column.is_numeric else column.labels.astype(str)
                 found["columns"][column.name] = values
             elif key == "outcome":
                 found["reward"] = _outcomes(rewards(sheet, whole)[rows], column, reading)
-            elif key == "outcome_time":
-                scale = headings.SECONDS_PER[check.delay_unit(column, unit, reading)]
-                found["reward_time"] = sheet.table.values(whole)[rows] * scale
+            elif key in ("outcome_time", "cue_time"):
+                scale = headings.SECONDS_PER[check.delay_unit(column, role, unit, reading)]
+                found[key.replace("outcome", "reward")] = sheet.table.values(whole)[rows] * scale
             else:
                 found[key] = _groups(column, reading)
+    if "cue_time" in found:
+        _count_from_the_cue(found, sheet)
     uses = [
         f"{role[:-7].replace('_', ' ')} from {quoted(c.name)}"
         for role in headings.LABELS
@@ -92,6 +99,21 @@ def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:
     if found["columns"]:
         reading.note(f"Kept with each trial: {listed(found['columns'])}.")
     return found
+
+
+def _count_from_the_cue(found: Labels, sheet: Sheet) -> None:
+    """A trial without a cue time takes the usual one."""
+    stated, origin = (
+        pd.Series(found["cue_time"], dtype=float),
+        sheet.reading.recipe.outcome_time_from,
+    )
+    cues = found["cue_time"] = stated.fillna(stated.median()).fillna(0).to_numpy()
+    for column in sheet.having("outcome_time_column") if origin != "cue" else []:
+        if origin == "auto":
+            question = f"What does {quoted(column.name)} count from?"
+            raise sheet.reading.ask("outcome_time_from", question)
+        times = found["reward_time"]
+        found["reward_time"] = np.where(times > 0, np.round(times - cues, 9), times)
 
 
 def _groups(column: Column, reading: Reading) -> NDArray[np.str_]:
@@ -110,27 +132,46 @@ def _groups(column: Column, reading: Reading) -> NDArray[np.str_]:
 
 
 def rewards(sheet: Sheet, column: Column) -> Floats:
-    amounts = column.numbers.copy()
+    """Each row's reward, or NaN where the column does not say."""
+    amounts, bare = column.numbers.copy(), column.filled.copy()
     for word in pd.unique(column.labels[column.worded]):
         rows = column.labels == word
         if not headings.means(f"{_REWARDED}|{_UNREWARDED}", word):
             rule = "but an outcome is an amount, or yes or no. Correct it, or set outcome_column."
             raise sheet.table.error_at(int(rows.argmax()), column, rule)
         amounts[rows] = headings.means(_REWARDED, word)
+        bare[rows] = headings.means("y|yes|n|no|none", word)
+    if bare.any():
+        amounts[bare] = _decoded(amounts[bare], column, sheet.reading)
     return amounts
 
 
-def _outcomes(amounts: Floats, column: Column, reading: Reading) -> Floats:
-    codes, code = np.unique(amounts[np.isfinite(amounts)]), reading.recipe.unrewarded_code
+def _decoded(values: Floats, column: Column, reading: Reading) -> Floats:
+    """Numbers, and yes or no, may be amounts, codes, or flags on the omissions."""
+    codes, key, code = np.unique(values), "unrewarded_code", reading.recipe.unrewarded_code
+    are_codes = codes.size > 1 and np.isin(codes, _CODES).all()
+    is_flag = not are_codes and (
+        column.means(headings.OMISSION)
+        or (np.isin(codes, (0, 1)).all() and not column.means(_SAYS_REWARD))
+    )
     if code not in ("", "none"):
-        chosen = reading.named(
-            "unrewarded_code", [f"{each:g}" for each in np.union1d(codes, _CODES)]
-        )
-        amounts = np.where(np.isnan(amounts), np.nan, ~np.isin(amounts, [*map(float, chosen)]))
-    elif not code and codes.size > 1 and np.isin(codes, _CODES).all() and column.means(_CODED):
+        names = [f"{each:g}" for each in np.union1d(codes, [0, *_CODES])]
+        chosen = [*map(float, reading.named(key, names))]
+        if is_flag and 1 in chosen:  # A trial that is no omission may still be a CS−.
+            return np.where(values != 0, 0, np.nan)
+        return np.where(np.isin(values, chosen), 0.0, 1.0)
+    if not code and is_flag:
+        answers = {"1": "Omissions: 1 is no reward", "0": "Rewards: 0 is no reward"}
+        question = f"Does {quoted(column.name)} flag omissions or rewards? A yes counts as 1."
+        raise AmbiguityError(key, question, answers, [("outcome_column", "none", "Neither")])
+    if not code and are_codes and column.means(_CODED):
         answers = {f"{each:g}": f"{each:g} means no reward" for each in codes}
         question = f"Are {listed(answers)} in {quoted(column.name)} codes, or amounts?"
-        raise AmbiguityError("unrewarded_code", question, answers | {"none": "Amounts"})
+        raise AmbiguityError(key, question, answers | {"none": "Amounts"})
+    return values
+
+
+def _outcomes(amounts: Floats, column: Column, reading: Reading) -> Floats:
     empty, meaning = np.isnan(amounts), reading.recipe.empty_outcome
     if meaning == "auto" and 0 < empty.sum() < empty.size and amounts.all():
         raise reading.ask(
@@ -138,7 +179,28 @@ def _outcomes(amounts: Floats, column: Column, reading: Reading) -> Floats:
             f"{quoted(column.name)} marks rewards alone, and is empty in "
             f"{counted(empty.sum(), 'trial')}. What does an empty cell mean?",
         )
+    empty &= ~column.filled
     return np.where(empty, 0, amounts) if meaning == "unrewarded" else amounts
+
+
+def outcomes_from_times(found: Labels, reading: Reading) -> None:
+    """Where nothing else marks the rewards, a trial with no reward time may have had none."""
+    meaning, reward = reading.recipe.empty_outcome, found.get("reward", np.nan)
+    if "reward_time" not in found or np.any(reward > 0) or meaning == "unknown":
+        return
+    times = found["reward_time"]
+    untimed = ~(times > 0) if (times > 0).any() else np.isnan(times)
+    names = np.broadcast_to(found.get("condition", ""), times.shape)
+    dry = (reward == 0) | np.isin(names, [*filter(headings.DRY_CONDITION.search, set(names))])
+    if meaning == "auto" and (count := np.sum(untimed & ~dry)):
+        raise AmbiguityError(
+            "empty_outcome",
+            f"No reward time follows the cue in {count:,} of {counted(times.size, 'trial')}. "
+            "Did reward come in those?",
+            {"unrewarded": "No, it was omitted", "unknown": "Yes, or not known"},
+        )
+    if untimed.any():
+        found["reward"] = 1.0 * ~(untimed | dry)
 
 
 def with_stated_outcomes(recording: Recording, reading: Reading) -> Recording:
@@ -150,7 +212,8 @@ def with_stated_outcomes(recording: Recording, reading: Reading) -> Recording:
         stated = np.isin(
             recording.condition, reading.named("rewarded", names) if chosen is None else chosen
         )
-        if (differ := np.isfinite(reward) & ((reward > 0) != stated)).any():
+        only_omissions = np.isnan(reward).any() and not (reward > 0).any()
+        if (differ := np.isfinite(reward) & ((reward > 0) != stated)).any() and not only_omissions:
             question = (
                 f"The file's own outcomes differ from this in {counted(differ.sum(), 'trial')}."
             )

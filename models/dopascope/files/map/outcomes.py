@@ -22,6 +22,8 @@ def assign(
     if rewards:
         reading.note(f"The reward is {listed(event.name for event in rewards)}.")
         own = _own_rewards(begun, times, sizes, found, reading)
+    else:
+        labels.outcomes_from_times(found, reading)
     amounts = found.get("reward", np.full(begun.size, np.nan))
     sizes[own[own >= 0]] = amounts[own >= 0]
     # A table can state a reward that no event marks.

@@ -25,6 +25,8 @@ HEADING, UPPER_HEADING = "heading", "upper heading"
 # The times or sample numbers, their unit, the signal as [trial, time], and the trials' labels.
 _Cut = tuple[Floats, str | None, Floats, Sheet]
 _NO_TIMES = "no times"
+# In a long table, these may be marked on any one of a trial's rows.
+_MARKED = ("cue_time_column", "outcome_column", "outcome_time_column")
 
 
 def read(shape: str, sheet: Sheet) -> Recording:
@@ -41,34 +43,45 @@ def read(shape: str, sheet: Sheet) -> Recording:
     check.is_one_channel(signal[np.isfinite(signal).sum(axis=1).argmax()], sheet)
     time, signal = time[recipe.kept_turn], signal[:, recipe.kept_turn]
 
+    unsaid = ""
     if unit == _NO_TIMES:
         time, unit = (time - time[0]) / layout.rate(reading), "s"
-        if recipe.zero is None:
-            raise AmbiguityError(
-                "zero", "How many seconds after the first sample does the cue come?"
-            )
+        unsaid = "How many seconds after the first sample does the cue come?"
     else:
         counts = any(clock.means(headings.INDEX) for clock in sheet.having("time_column"))
         doubtful = counts or np.ptp(time) >= layout.LONGEST_TRIAL
         unit, scale = layout.unit_of_times(time, unit, doubtful, reading)
         time = time * scale
-        if recipe.zero is None and not time[0] <= 0 <= time[-1]:
-            raise AmbiguityError(
-                "zero", f"Times run from {check.span(time)} s. When does the cue come?"
-            )
-    time = np.round(time - (recipe.zero or 0), 9)
+        if not time[0] <= 0 <= time[-1]:
+            unsaid = f"Times run from {check.span(time)} s. When does the cue come?"
+    check.cue_is_at_zero(about)
+    if unsaid and recipe.zero is None and not about.having("cue_time_column"):
+        raise AmbiguityError("zero", unsaid)
+    labels.settle(about)
+    found = labels.read(about, unit)
+    labels.outcomes_from_times(found, reading)
+    if "cue_time" in found:
+        time, signal = _aligned(time, signal, found.pop("cue_time"))
+    else:
+        time = np.round(time - (recipe.zero or 0), 9)
     start = -np.inf if recipe.window_start is None else recipe.window_start
     end = np.inf if recipe.window_end is None else recipe.window_end
     inside = (time >= start) & (time <= end)
     if inside.sum() < 2:
         raise ParameterError("window_start", f"should keep two samples of {check.span(time)} s")
 
-    labels.settle(about)
-    found = labels.read(about, unit)
     rows = order.of_trials(found, len(signal), reading)
     units = recipe.units or "dF/F"
     kind = "spikes" if means("spikes( per)?|hz", units) else "photometry"
     return Recording.of(time[inside], signal[:, inside], kind=kind, units=units, **found).take(rows)  # type: ignore[arg-type]
+
+
+def _aligned(time: Floats, signal: Floats, cues: Floats) -> tuple[Floats, Floats]:
+    """Move each trial by whole samples, as interpolating would smooth some more than others."""
+    since = np.round(time - np.quantile(cues, 0.5, method="lower"), 9)
+    wanted = np.round(since + cues[:, None], 6)
+    at = np.rint(np.interp(wanted, time.round(6), np.arange(time.size), -1, -1)).astype(int)
+    return since, np.where(at < 0, np.nan, np.take_along_axis(signal, at, axis=1))
 
 
 def _samples(sheet: Sheet, columns: list[Column], is_unnamed: bool) -> Floats:
@@ -183,6 +196,7 @@ def _long(sheet: Sheet) -> _Cut:
     if clock is None:
         raise AmbiguityError("time_column", "Which column holds the time?", sheet.table.names)
     labels.propose(sheet)
+    check.cue_is_at_zero(sheet)
     numeric = [c for c in sheet.free() if c.is_numeric and not c.is_counter and not c.rises]
     measured = [c for c in numeric if np.mean(np.diff(c.numbers) != 0) > 0.5] or numeric
     column = sheet.propose("signal", likely_signals(measured))
@@ -193,7 +207,7 @@ def _long(sheet: Sheet) -> _Cut:
     check.holds_no_filler(values, reading)
     if np.isnan(time).any():
         raise sheet.table.error_at(int(np.isnan(time).argmax()), clock, "where a time should be.")
-    naming = [c for role in headings.LABELS for c in sheet.having(role) if "outcome" not in role]
+    naming = [c for role in headings.LABELS for c in sheet.having(role) if role not in _MARKED]
     # No column's name begins with a space.
     keys = pd.DataFrame({" round": 0, **{c.name: c.labels for c in naming}}, range(time.size))
     # Trials with the same labels are told apart by their times coming round again.
@@ -220,8 +234,7 @@ def _long(sheet: Sheet) -> _Cut:
         if (other.labels != other.labels[first][trial]).any():
             sheet.give("ignore", [other])
     sheet.table, samples = sheet.table.take(first), sheet.table
-    for outcome in sheet.having("outcome_column") + sheet.having("outcome_time_column"):
-        # It may be marked on any one of the trial's rows.
-        marks = samples.columns[sheet.table.columns.index(outcome)].numbers
-        np.fmax.at(outcome.numbers, trial, marks)
+    for marked in (column for role in _MARKED for column in sheet.having(role)):
+        marks = samples.columns[sheet.table.columns.index(marked)].numbers
+        np.fmax.at(marked.numbers, trial, marks)
     return axis, headings.unit_of(clock.heading), signal, sheet
