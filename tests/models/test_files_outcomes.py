@@ -107,6 +107,13 @@ def test_flags_on_omissions_are_not_read_upside_down(heading, marks):
         assert with_outcomes(recording).reward.tolist() == [1, 0] * (recording.trials // 2)
 
 
+def test_flags_on_omissions_are_not_lost_beside_a_size_or_among_empty_cells():
+    table = one_cue(condition=["usual", "probe"] * 4, reward=4, omission=[None, 1] * 4)
+    answers = [("outcome_column", "omission"), ("unrewarded_code", "1")]
+    recording = answered(table, answers=answers, empty_outcome="unrewarded")
+    assert with_outcomes(recording).reward.tolist() == [1, 0] * 4
+
+
 def test_a_log_may_flag_the_rewards_that_it_withheld():
     log = pd.DataFrame({"event": ["cue"] * 4 + ["water"] * 4, "time": [*CUES, *CUES + 2]})
     log["withheld"] = [0] * 6 + [1] * 2

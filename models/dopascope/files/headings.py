@@ -21,8 +21,8 @@ LABELS = {
     "condition_column": (f"condition{_ID}|cond|trial ?type", f"{_CUE}( type)?{_ID}", "group|type"),
     "cue_time_column": (),  # Always asked for, as the trials may be aligned already.
     "outcome_column": (
-        "(is )?rewarded|outcome|reward( (size|amount|magnitude|volume))?",
-        "(is |reward )?(omit(ted)?|omissions?|unrewarded|no reward)( trial)?",
+        "(is )?rewarded|outcome|reward( (size|amount|magnitude|volume))?"
+        "|(is |reward )?(omit(ted)?|omissions?|unrewarded|no reward)( trial)?",
     ),
     "outcome_time_column": ("(outcome|reward|us) (time|onset|delay)s?",),
 }

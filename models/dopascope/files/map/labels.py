@@ -103,11 +103,9 @@ def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:
 
 def _count_from_the_cue(found: Labels, sheet: Sheet) -> None:
     """A trial without a cue time takes the usual one."""
-    stated, origin = (
-        pd.Series(found["cue_time"], dtype=float),
-        sheet.reading.recipe.outcome_time_from,
-    )
-    cues = found["cue_time"] = stated.fillna(stated.median()).fillna(0).to_numpy()
+    cues, origin = found["cue_time"], sheet.reading.recipe.outcome_time_from
+    known = np.isfinite(cues)
+    cues[~known] = np.median(cues[known]) if known.any() else 0
     for column in sheet.having("outcome_time_column") if origin != "cue" else []:
         if origin == "auto":
             question = f"What does {quoted(column.name)} count from?"
@@ -179,7 +177,8 @@ def _outcomes(amounts: Floats, column: Column, reading: Reading) -> Floats:
             f"{quoted(column.name)} marks rewards alone, and is empty in "
             f"{counted(empty.sum(), 'trial')}. What does an empty cell mean?",
         )
-    empty &= ~column.filled
+    if reading.recipe.unrewarded_code == "1" and not (amounts > 0).any():
+        return amounts  # Among flags on the omissions, an empty cell is no omission.
     return np.where(empty, 0, amounts) if meaning == "unrewarded" else amounts
 
 
