@@ -12,6 +12,12 @@ def named(panel, name, frame):
     return [t for t in at_frame(panel["figure"], frame)["data"] if t.get("name") == name]
 
 
+def test_the_cue_is_part_of_the_set_up_and_nothing_that_training_changes_is(live):
+    figure = live("td?focus=traces&omit=90")["panels"]["traces"]["figure"]
+    given = [figure["data"][i].get("name") for i in figure["layout"]["meta"]["given"]["traces"]]
+    assert list(filter(None, given)) == ["u", "u", "r", "v", "Δv", "δ"]
+
+
 def test_only_the_panel_in_focus_is_drawn(live):
     assert list(live("td")["panels"]) == ["surface", "traces", "dopamine", "analytic"]
     assert list(live("td?focus=traces")["panels"]) == ["traces"]

@@ -40,7 +40,9 @@ def draw(run: ShownRun, view: TDView) -> Drawing:
                 cell.title(titles[column], "In training")
             for event in marked:
                 cell.event(event.start, event.end, event.colour)
-            (cell if column else cell.given).line(time, signal, colour, symbol, fill=0.14)
+            # What is the same on every trial, as the cue is, belongs to the set-up.
+            is_given = not column or after is before
+            (cell.given if is_given else cell).line(time, signal, colour, symbol, fill=0.14)
             if not column:
                 name = f"<i>{symbol}</i>"
                 cell.given.note(0, 0.5, name, colour, size=15, xanchor="center", xshift=-46)
