@@ -201,6 +201,18 @@ def test_shipped_decks_have_nothing_amiss_and_link_to_what_exists(client, name):
         assert client.get(f"/{target}").status_code in (200, 302), target
 
 
+@pytest.mark.parametrize(
+    ("rate", "says"),
+    [(0.5, "between 0 and 1 heads for"), (1.5, "above 1 overshoots"), (2, "from 2 up")],
+)
+def test_the_guided_start_has_words_for_every_learning_rate(live, rate, says):
+    slide = shelf.shipped()["start"].slides[2]
+    values = query.write(slide.values | {"learning_rate": rate, "slide": 3})
+    ending = live(f"conditioning?{values}")["forSlide"]["numbers"]["response: A?"]
+    assert float(ending) == pytest.approx(1 - (1 - rate) ** 40, abs=1e-3)
+    assert says in slide.texts["answer"]
+
+
 def test_a_handout_holds_answers_only_if_asked_and_never_the_notes():
     deck = decks.read(DECK.encode())
     words = {

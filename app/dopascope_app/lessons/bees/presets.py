@@ -64,6 +64,8 @@ def _risk(run: bees.Run) -> str:
 
 
 def _hot_stove(run: bees.Run) -> str:
+    if not (run.params.learning_rate and run.params.inverse_temperature):
+        return f"{_risk(run)} With ε or β at 0, what a bee finds has no effect on its choices."
     return f"{_risk(run)} A run of empty flowers lowers m, and a lower m means fewer visits."
 
 

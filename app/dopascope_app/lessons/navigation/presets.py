@@ -32,6 +32,8 @@ def _spread(run: navigation.Run) -> str:
     deltas, successes = learning.example.teaching, np.flatnonzero(learning.reached[0])
     if not len(successes):
         return "This animal never finds the goal, so δ is always 0 and it learns nothing."
+    if not run.params.learning_rate:
+        return "None does: δ is 1 at the goal, but at ε = 0 nothing is learned from it."
     first = successes[0]
     answer = f"Only the last does. On trial {first + 1}, δ is 1 at the goal and 0 until then."
     early = [trial for trial, delta in enumerate(deltas) if delta[0] > 0]
@@ -67,7 +69,7 @@ def _moving(run: navigation.Run) -> str:
 
 
 def _relearning(run: navigation.Run) -> str:
-    if _stays(run):
+    if _stays(run) or not run.params.learning_rate:
         return _improvement(run)
     learning, moved = run.learners["actor_critic"], run.params.move_after
     before, after = (

@@ -61,7 +61,7 @@ def _discounting(run: ShownRun) -> str:
     return (
         f"The cue's error is {_burst(run)} for a reward of {number(params.reward_total)}. "
         f"Each step of waiting multiplies it by γ = {number(params.discount, 4)}, "
-        f"so its limit is {number(limit)}."
+        f"so a correct prediction gives {number(limit)}."
     )
 
 
@@ -71,7 +71,7 @@ def _partial(run: ShownRun) -> str:
     errors, paid = run.error_when_due[late], run.rewarded[late]
     outcomes = [
         f"{number(errors[chosen].mean(), 2)} {name}"
-        for name, chosen in (("when it comes", paid), ("when it does not", ~paid))
+        for name, chosen in (("when it comes", paid), ("when none comes", ~paid))
         if chosen.any()
     ]
     return (
@@ -94,7 +94,7 @@ def _punishment(run: ShownRun) -> str:
 
 def _too_high(run: ShownRun) -> str:
     rate, peak = run.params.effective_rate, number(np.abs(run.active_delta).max())
-    why = "each update overshoots the last" if rate > 1 else "no update overshoots"
+    why = "each update overshoots its target" if rate > 1 else "no update overshoots"
     return f"With εu² = {number(rate)} {why}, and the largest error is {peak}."
 
 
