@@ -12,6 +12,19 @@ from tests.support import browsing
 from tests.support.browsing import change, settle, stage
 from tests.support.exercises import SHIPPED, WORKED_OUT
 
+LOOKED_UP = {
+    "λ": "Eligibility trace",
+    "δ": "Prediction error",
+    "reward prediction error": "Prediction error",
+    "Reward-prediction errors?": "Prediction error",
+    "RPEs": "Prediction error",
+    "discount fac": "Discount",
+    "step size": "Learning rate",
+    "US": "Reward",
+    "VTA": "Dopamine",
+    "rescorla wagner": "Rescorla-Wagner (in the conditioning lesson)",
+}
+
 # The middle of the first place where an element's text has these letters.
 WHERE = """([selector, letters]) => {
   for (const parent of $$(selector)) {
@@ -86,8 +99,9 @@ def test_terms_symbols_and_settings_explain_themselves_on_a_phone(visit):
     settle(page)
     assert explained(page, "#learn-dialog .reading", "reward") == "Reward"
     page.tap("#learn-dialog button:text('Glossary')")
-    page.fill("#learn-dialog input", "λ")
-    assert page.inner_text("#learn-dialog dt >> nth=0").startswith("Eligibility trace")
+    for typed, name in LOOKED_UP.items():
+        page.fill("#learn-dialog input", typed)
+        assert page.inner_text("#learn-dialog dt >> nth=0").startswith(name), typed
     page.tap("#learn-dialog button:text('Explanation')")
     page.tap("#learn-dialog a:text('Halve the learning rate')")
     page.wait_for_url("**learning_rate=0.2**")

@@ -18,6 +18,8 @@ class Term(ParameterSet):
     text: str
     symbols: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
+    # Other names that a student may look up. Only the search knows them.
+    aliases: tuple[str, ...] = ()
     # If empty, the term belongs to every lesson.
     only: tuple[str, ...] = ()
 
@@ -52,11 +54,17 @@ def describe(lesson: AnyLesson) -> dict[str, Any]:
         for key, field in lesson.fields.items()
         if key not in PAGE_KEYS
     }
-    described = [
-        {"name": t.name, "symbols": t.symbols, "words": t.words, "html": _html(t.text)}
-        for t in terms(lesson)
-    ]
-    return {"guide": guide(lesson), "terms": described, "settings": settings}
+    own = terms(lesson)
+    return {
+        "guide": guide(lesson),
+        "terms": list(map(_described, own)),
+        "elsewhere": [_described(term) for term in glossary() if term not in own],
+        "settings": settings,
+    }
+
+
+def _described(term: Term) -> dict[str, Any]:
+    return term.model_dump(exclude={"text"}) | {"html": _html(term.text)}
 
 
 @cache

@@ -2,8 +2,9 @@
 import * as Navigation from "../page/navigation.js";
 import * as Slides from "../page/slides.js";
 import { lesson } from "../page/state.js";
-import { $, $$, element, opensElsewhere, targetOf } from "../view/dom.js";
+import { $, element, opensElsewhere, targetOf } from "../view/dom.js";
 import { isGoal } from "./exercise-editor.js";
+import { glossary } from "./glossary.js";
 import * as Material from "./material.js";
 import * as Progress from "./progress.js";
 import * as Terms from "./terms.js";
@@ -79,24 +80,4 @@ async function exercises() {
   afresh.hidden = !items.some((item) => $(".solved, .tried", item));
   const summary = `You have solved ${solved} of ${items.length}. Your progress stays in this browser, and nobody else sees it.`;
   return [element("ol", { className: "exercises" }, ...items), element("p", { className: "row aside" }, element("span", {}, summary), afresh)];
-}
-
-async function glossary() {
-  const { terms, settings } = await Material.of(lesson.slug);
-  /** @type {(entry: Material.Entry, symbols?: string[]) => HTMLElement} */
-  const item = ({ name, html }, symbols = []) =>
-    element("div", {}, element("dt", {}, name, element("i", {}, symbols[0]?.replace(":", "") ?? "")), element("dd", { innerHTML: html }));
-  const sorted = [...terms].sort((a, b) => a.name.localeCompare(b.name));
-  const items = sorted.map((term) => Object.assign(item(term, term.symbols), { forms: [...term.words, ...term.symbols].join() }));
-  const inUse = Object.entries(settings).filter(([key]) => $(`[data-param="${key}"]:not([hidden])`));
-  const all = [...items, ...inUse.map(([, setting]) => Object.assign(item({ ...setting, name: `Setting: ${setting.name}` }), { forms: "" }))];
-  const [list, none] = [element("dl", {}, ...all), element("p", { hidden: true, role: "status" }, "Nothing in this lesson's glossary matches that.")];
-  const search = element("input", { type: "text", className: "typed", placeholder: "Look up a term or a symbol", ariaLabel: "Look up" });
-  search.oninput = () => {
-    const wanted = search.value.trim().toLowerCase();
-    const named = all.filter((each) => `${$("dt", each).textContent} ${each.forms}`.toLowerCase().includes(wanted));
-    list.replaceChildren(...new Set([...named, ...all.filter((each) => each.textContent?.toLowerCase().includes(wanted))]));
-    none.hidden = $$("dt", list).length > 0;
-  };
-  return [search, list, none];
 }

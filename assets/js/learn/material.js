@@ -3,8 +3,8 @@ import { element } from "../view/dom.js";
 
 /**
  * @typedef {{name: string, html: string}} Entry
- * @typedef {Entry & {symbols: string[], words: string[]}} Term
- * @typedef {{guide: string, terms: Term[], settings: Record<string, Entry & {symbol: string, options: Values}>}} Material
+ * @typedef {Entry & {symbols: string[], words: string[], aliases: string[], only: string[]}} Term
+ * @typedef {{guide: string, terms: Term[], elsewhere: Term[], settings: Record<string, Entry & {symbol: string, options: Values}>}} Material
  */
 
 /** @type {Map<string, Json>} */
