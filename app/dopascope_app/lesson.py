@@ -254,6 +254,13 @@ class Lesson(Generic[P, R, V]):
     def panel(self, name: str) -> Panel[R, V] | None:
         return next((p for p in self.panels if name and name in (p.name, p.flat_name)), None)
 
+    def panel_in_focus(self, name: str, run: R) -> Panel[R, V]:
+        """The one of that name if the run has it, or else its first that has a height."""
+        named = self.panel(name)
+        if named and named.applies(run):
+            return named
+        return next(panel for panel in self.panels if panel.height and panel.applies(run))
+
     def timeline_of(self, shown: Sequence[Panel[R, V]], run: R, view: V) -> Timeline | None:
         own = shown[0].timeline if len(shown) == 1 else None
         return own(run, view) if own else self.timeline(run)

@@ -54,10 +54,10 @@ def render(
     pinned = None if request.pinned is None else (other or lesson).simulate(request.pinned)
     editor = lesson.editor
     available = [panel for panel in lesson.panels if panel.applies(run)]
-    shown = [panel for panel in available if panel.name == view.focus]
-    if view.focus and not shown:
-        shown = [next(panel for panel in available if panel.height)]
-    shown = shown or [panel for panel in available if panel.on_dashboard]
+    if view.focus:
+        shown = [lesson.panel_in_focus(view.focus, run)]
+    else:
+        shown = [panel for panel in available if panel.on_dashboard]
     return wire.encode(
         {
             "panels": {panel.name: _draw(panel, run, pinned, view, hints) for panel in shown},

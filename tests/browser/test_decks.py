@@ -37,6 +37,14 @@ def on_slide(page, number):
     settle(page)
 
 
+def shows_its_heading(page):
+    heading = page.get_by_role("heading", name="Welcome")
+    for size in (PHONE, PHONE[::-1], PROJECTOR):
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        expect(heading).to_be_visible()
+        expect(heading).to_have_css("clip-path", "none")
+
+
 def build(page):
     """Three lessons, in the order td, conditioning, maze, and then a title."""
     assert not [url for url in page.requested if "/js/deck/" in url]
@@ -60,7 +68,7 @@ def build(page):
         press(page, "Add this view")
         expect(names(page)).to_have_count(count)
     press(page, "Add text")
-    page.fill("#deck-dialog [name=text]", "Welcome")
+    page.fill("#deck-dialog [name=text]", "# Welcome")
     settle(page)
 
 
@@ -100,6 +108,7 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(
     press(page, "Present")
     on_slide(page, 1)
     slides = page.evaluate(SLIDES)
+    shows_its_heading(page)
     page.close()
 
     fresh = visit("bees")
@@ -113,6 +122,14 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(
     expect(fresh.locator("[data-notice=deck]")).to_contain_text("cut short")
     browsing.open_decks(fresh)
     expect(names(fresh)).to_have_text(order)
+    for _ in range(2):
+        press(fresh, "New")
+    browsing.goto(fresh, fresh.url.split("#")[0].split("?")[0] + "?focus=traces")
+    browsing.open_decks(fresh)
+    press(fresh, "Add this view")
+    expect(names(fresh)).to_have_count(1)
+    others = fresh.get_by_label("Your decks").locator("option")
+    expect(others).to_have_text(["Your other decks", "My deck (4)"])
     fresh.close()
 
     page = visit(link, PROJECTOR)
@@ -128,6 +145,29 @@ def test_a_deck_is_built_reordered_saved_reopened_and_presented_offline(
         text = page.inner_text("article")
         assert (f"It is {burst}" in text, "In animals" in text) == (has_answers, has_answers)
         assert "back row" not in text
+
+
+def test_an_own_design_is_presented_without_a_warning_and_exported_with_its_pin(
+    visit, open_offline, tmp_path
+):
+    page = visit("rivals?plot=heatmap&design=20A%2B@2&pin=design%3D10A%252B@2", PROJECTOR)
+    browsing.open_decks(page)
+    press(page, "Add this view")
+    expect(page.locator("#deck-dialog [name=panel]")).to_have_value("training")
+    page.fill("#deck-dialog [name=answer]", "With {{animls}}")
+    files = [saved(page, name, tmp_path / f"{name}.html") for name in ("Offline slides", "Handout")]
+    settle(page)
+    doubt = "Slide 1 (Rivals): answer: there is no number 'animls' to quote; did you mean 'animals'"
+    expect(page.locator("#deck-status")).to_contain_text(doubt)
+    press(page, "Present")
+    on_slide(page, 1)
+    expect(page.locator("[data-panel=training]")).to_be_visible()
+    expect(page.locator("[data-notice=panel]")).to_be_hidden()
+    browsing.open_view(page, page.url.replace("?", "?focus=finding&", 1))
+    expect(page.locator("[data-notice=panel]")).to_contain_text("no “Against the animals” panel")
+    for file, part in zip(files, ("#settings", ".settings"), strict=True):
+        pin = "Pinned, dotted or alongside: Design 10A+@2. Now: Design 20A+@2."
+        expect(open_offline(file).locator(part)).to_contain_text(pin)
 
 
 def test_a_handout_is_laid_out_for_paper_in_a_wide_window(open_offline, tmp_path):
@@ -180,7 +220,7 @@ def present_offline(page, burst):
     def drawn():
         return sum(len(trace["y"]) for trace in traces(page, "traces"))
 
-    expect(page.locator("#question")).to_contain_text("Welcome")
+    shows_its_heading(page)
     page.keyboard.press("PageDown")
     set_up = drawn()
     assert page.inner_text("#answer") + page.inner_text(".caption") == ""
@@ -229,7 +269,7 @@ def test_a_newcomer_follows_the_guided_start_on_a_phone(visit, site):
             assert not {"{", "…"} & set(page.inner_text("#answer"))
         if number == 3:
             set_value(page, "learning_rate", 0.1)
-            assert f"reaches {1 - 0.9**40:.3f}" in page.inner_text("#answer")
+            assert f"ends at {1 - 0.9**40:.3f}" in page.inner_text("#answer")
             page.keyboard.press("q")
             assert browsing.scanned(page) == f"{site}/deck/start/3?learning_rate=0.1&stage=answer"
             page.keyboard.press("q")

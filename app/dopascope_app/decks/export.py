@@ -72,7 +72,7 @@ def _slide(slide: Slide, shown: tuple[str, ...], *, solid: bool) -> dict[str, An
         numbers = words.numbers(run)
         inherited = words.of_preset(lesson.preset(request.view.preset), run)
         html = {key: escape(getattr(inherited, key, "")) for key in shown}
-        panel = lesson.panel(request.view.focus) or lesson.main_panel
+        panel = lesson.panel_in_focus(request.view.focus, run)
         # The map is for paper, and for a computer without WebGL.
         plots = {"flat": "heatmap"}
         if solid and panel.flat_name and not request.view.flat:

@@ -102,7 +102,7 @@ class Slide:
             "numbers": words.numbers(run),
             "measures": list(run.measures()),
             "panels": {panel.name: panel.title for panel in lesson.panels if panel.applies(run)},
-            "panel": self.values.get("focus", lesson.main_panel.name),
+            "panel": self.values.get("focus") or lesson.panel_in_focus("", run).name,
             "controls": controls,
             "usual": [key for key in usual if key in controls],
             "question": inherited.question,

@@ -48,7 +48,7 @@ const uses = element(
   { className: "row" },
   button("Present", () => present(1), { className: "primary" }),
   button("Copy link", copyLink),
-  button("Save file", async () => download(new Blob([(await read()).file], { type: "application/toml" }), `${fileName()}.toml`)),
+  button("Save file", saveFile),
   ...EXPORTS.map(([form, text, hint]) => button(text, () => exportAs(form), { title: hint })),
 );
 /** @type {HTMLDialogElement} */
@@ -78,7 +78,8 @@ addEventListener("storage", ({ key }) => {
 export function open() {
   const shown = State.slide() && State.deck;
   const own = shown && [draft, ...Storage.all()].find(({ packed }) => packed === shown.packed);
-  if (own) [draft, selected] = [own, Number(State.get("slide")) - 1];
+  if (own && own !== draft) switchTo(own);
+  if (own) selected = Number(State.get("slide")) - 1;
   [isOnShow, copyShown.hidden] = [Boolean(own), !shown || Boolean(own)];
   $("details", dialog).toggleAttribute("open", !draft.document.preset.length);
   tell("");
@@ -113,7 +114,7 @@ async function attempt(act) {
 async function read() {
   const [asked, of] = [draft, JSON.stringify(draft.document)];
   if (lastRead?.of !== of) lastRead = { of, deck: Server.ofDocument(draft.document) };
-  const deck = await lastRead.deck.catch((error) => ((lastRead = undefined), Promise.reject(new Error(error.message.replace(/^preset /gm, "Slide ")))));
+  const deck = await lastRead.deck.catch((error) => ((lastRead = undefined), Promise.reject(new Error(bySlide(error.message)))));
   if (asked === draft && of === JSON.stringify(draft.document)) editing?.preview(deck.slides[selected]);
   return deck;
 }
@@ -211,10 +212,19 @@ async function replaceView() {
   });
 }
 
+/**
+ * The next page opens on this draft too, even if it is empty. False if the browser will not keep it.
+ * @param {Storage.Draft} next
+ */
+function switchTo(next) {
+  Storage.forgetIfBlank(draft);
+  return Storage.keep((draft = next));
+}
+
 /** @param {Storage.Draft} next */
 function use(next) {
-  [draft, selected, isOnShow] = [next, 0, false];
-  tell(!next.document.preset.length || Storage.keep(next) ? "" : NOT_KEPT, "error");
+  [selected, isOnShow] = [0, false];
+  tell(switchTo(next) || !next.document.preset.length ? "" : NOT_KEPT, "error");
   $("details", dialog).removeAttribute("open");
   draw();
 }
@@ -247,8 +257,16 @@ async function openFile() {
   const deck = await Server.ofFile(file).catch(({ message }) => Promise.reject(new Error(`${file.name} was not opened.\n${message}`)));
   if (!deck.slides.length) throw new Error(`${file.name} has no slides. Start each with the line [[preset]].`);
   use(Storage.create({ ...deck.document, title: deck.document.title || file.name.replace(/\.\w+$/, "") }));
-  if (deck.doubts?.length) tell(["The deck is open, but check these:", ...deck.doubts].join("\n"), "");
+  warn("The deck is open", deck);
 }
+
+/** @type {(done: string, checked: Deck) => void} */
+function warn(done, { doubts = [] }) {
+  if (doubts.length) tell(bySlide([`${done}, but check these:`, ...doubts].join("\n")), "");
+}
+
+/** @param {string} message The file calls each slide a preset. */
+const bySlide = (message) => message.replace(/^preset /gm, "Slide ");
 
 /** @param {number} number */
 async function present(number) {
@@ -270,13 +288,20 @@ async function followEdits() {
 async function copyLink(pressed) {
   const link = new URL(`./#slides=${(await publish()).packed}`, location.href).href;
   await Share.copyText(link, pressed);
+  warn("The link is ready", await Server.checked(draft.document));
 }
 
 const fileName = () => draft.document.title?.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "deck";
+
+async function saveFile() {
+  download(new Blob([(await read()).file], { type: "application/toml" }), `${fileName()}.toml`);
+  warn("The file is saved", await Server.checked(draft.document));
+}
 
 /** @param {string} form */
 async function exportAs(form) {
   tell("Preparing the file…");
   download(await Server.exported(draft.document, form), `${fileName()}-${form}.html`);
   tell(form === "offline" ? "" : "Open the file in a browser, and print it.");
+  warn("The file is saved", await Server.checked(draft.document));
 }

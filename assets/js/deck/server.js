@@ -36,6 +36,12 @@ export async function ofFragment(fragment) {
 export const ofDocument = async (content) => (await send("api/deck", content)).json();
 
 /**
+ * With its doubts, for which the server runs every slide.
+ * @type {(content: DeckDocument) => Promise<Deck>}
+ */
+export const checked = async (content) => (await send("api/deck?check", content)).json();
+
+/**
  * Of a file far past the limit, no more is sent than shows it to be so.
  * @type {(file: File) => Promise<Deck>}
  */

@@ -1,5 +1,6 @@
 // The visitor's own decks, kept in this browser. Each has a key of its own, so tabs cannot undo one another.
 const PREFIX = "dopascope.deck.";
+const UNTITLED = "My deck";
 
 /** @typedef {{id: string, document: DeckDocument, used: number, packed?: string}} Draft */
 
@@ -24,7 +25,7 @@ export function read(id) {
 }
 
 /** @type {(content?: DeckDocument) => Draft} */
-export const create = (content = { version: 2, title: "My deck", preset: [] }) => ({
+export const create = (content = { version: 2, title: UNTITLED, preset: [] }) => ({
   id: Date.now().toString(36) + Math.random().toString(36).slice(2, 6),
   document: content,
   used: Date.now(),
@@ -45,3 +46,9 @@ export function keep(draft) {
 
 /** @param {Draft} draft */
 export const forget = (draft) => read(draft.id) && localStorage.removeItem(PREFIX + draft.id);
+
+/** @param {Draft} draft It goes by the stored copy, which another page may have filled. */
+export function forgetIfBlank(draft) {
+  const stored = read(draft.id)?.document;
+  if (stored?.title === UNTITLED && !stored.preset.length) forget(draft);
+}

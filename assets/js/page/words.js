@@ -40,8 +40,10 @@ function showExperiment() {
   for (const key of /** @type {const} */ (["answer", "about"])) {
     write($(`#${key}`), (revealed && words[key]) || "", revealed ? words.html?.[key] : undefined);
   }
-  const lacking = words.html && Live.isCurrent() && State.focus() && !State.drawn?.available.includes(State.focus());
-  const title = lacking && $(`[data-action=focus][data-value="${State.focus()}"]`).textContent;
+  // The lesson's first panel only stands in for a choice, and nobody misses it.
+  const chosen = (State.get("focus") || State.preset()?.panel) && State.focus();
+  const lacking = words.html && Live.isCurrent() && chosen && !State.drawn?.available.includes(chosen);
+  const title = lacking && $(`[data-action=focus][data-value="${chosen}"]`).textContent;
   say("panel", lacking ? `These settings have no “${title}” panel, so another is shown.` : "");
   const [reveal, reset] = [$("[data-action=reveal]"), $("[data-action=reset]")];
   setText(reveal, `${revealed ? "Hide" : "Show"} ${answer || about ? "answer" : "result"}`);

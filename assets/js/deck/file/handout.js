@@ -17,11 +17,11 @@ const words = (className, html) => (html ? [element("div", { className: `prose $
 
 /**
  * The panel as it would be on the slide, with pictures in place of its plots.
- * @type {(encoded: string, trial: string | null) => Promise<HTMLElement>}
+ * @type {(drawn: Drawn, trial: string | null) => Promise<HTMLElement>}
  */
-async function figure(encoded, trial) {
+async function figure(drawn, trial) {
   Panels.stop();
-  Panels.load(drawnFrom(encoded));
+  Panels.load(drawn);
   Player.place(trial ? Number(trial) : null, !saved.answers);
   Panels.show(saved.answers ? "answer" : "question");
   const pictures = $$(".plot", panel).map(async (plot) => {
@@ -38,7 +38,8 @@ const sections = [];
 for (const [i, slide] of saved.slides.entries()) {
   const { text, question, answer, about } = slide.html;
   const section = element("section", {}, element("h2", {}, `${i + 1}. ${slide.name}`), ...words("lead", text), ...words("question", question));
-  if (slide.flat) section.append(element("p", { className: "settings" }, settingsOf(slide)), await figure(slide.flat, slide.trial));
+  const drawn = slide.flat && drawnFrom(slide.flat);
+  if (drawn) section.append(element("p", { className: "settings" }, settingsOf(slide, drawn, saved.answers)), await figure(drawn, slide.trial));
   section.append(...words("answer", answer), ...words("about", about));
   if (question && !saved.answers) section.append(element("div", { className: "blank" }));
   sections.push(section);

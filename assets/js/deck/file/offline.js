@@ -7,6 +7,8 @@ import { drawnFrom, panel, saved, settingsOf } from "./saved.js";
 
 const { slides } = saved;
 let [place, stage] = [0, /** @type {Stage} */ ("question")];
+/** @type {Drawn | undefined} */
+let drawn;
 let hasWebGL = Boolean(element("canvas").getContext("webgl"));
 
 /** @type {(id: string, className?: string) => HTMLElement} */
@@ -48,9 +50,9 @@ function open(number) {
   const heading = slide.flat && (text || question) ? "" : element(slide.flat ? "p" : "h2", {}, slide.name).outerHTML;
   $("#question").innerHTML = `${heading}${text ? `<div class="lead">${text}</div>` : ""}${question ?? ""}`;
   notes.innerHTML = slide.html.notes || "<p>This slide has no notes.</p>";
-  setText($("#settings"), settingsOf(slide));
   Panels.resetViewpoints();
-  if (slide.flat) Panels.load(drawnFrom((hasWebGL && slide.solid) || slide.flat));
+  drawn = slide.flat ? drawnFrom((hasWebGL && slide.solid) || slide.flat) : undefined;
+  if (drawn) Panels.load(drawn);
   else Player.load(null);
   enter("question");
 }
@@ -62,6 +64,7 @@ function enter(next) {
   if (stage !== "play") Player.place(keyTrial(), stage === "question");
   root.classList.toggle("revealed", stage === "answer");
   for (const key of ["answer", "about"]) $(`#${key}`).innerHTML = (stage === "answer" && slides[place].html[key]) || "";
+  setText($("#settings"), settingsOf(slides[place], drawn, stage === "answer"));
   setText(onward, { play: Panels.canPlay() ? "Play" : "Show result", answer: "Show answer", next: "Next" }[nextStep()]);
   onward.disabled = nextStep() === "next" && place === slides.length - 1;
   Panels.show(stage);

@@ -33,5 +33,11 @@ export function drawnFrom(encoded) {
   return drawn;
 }
 
-/** @param {SavedSlide} slide */
-export const settingsOf = ({ design, settings = [] }) => [design, settings.join("; ")].filter(Boolean).join("\n");
+/**
+ * What the live page's controls and notices would tell. The run's warning waits for the answer.
+ * @type {(slide: SavedSlide, drawn: Drawn | undefined, revealed: boolean) => string}
+ */
+export function settingsOf({ design, settings = [] }, drawn, revealed) {
+  const pin = drawn?.comparison?.now && drawn.comparison.summary;
+  return [design, settings.join("; "), pin, revealed && drawn?.warning].filter(Boolean).join("\n");
+}
