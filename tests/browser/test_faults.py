@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dopascope import td
+from dopascope_app.decks import deck
 from tests.support import servers
 from tests.support.browsing import set_value, settle, traces, type_value, updating
 
@@ -100,3 +101,19 @@ def test_the_page_outlives_a_killed_worker_and_a_restart(visit, serve, tmp_path)
             type_value(page, "learning_rate", 0.22)
         settle(page)
         assert_shows(page, learning_rate=0.22, discount=0.99)
+
+
+def test_a_slide_whose_deck_is_in_the_address_meets_a_new_release_too(visit, site):
+    slide = {"name": "Mine", "lesson": "td", "panel": "traces", "controls": ["learning_rate"]}
+    page = visit(deck.read({"version": 2, "preset": [slide]}).link(site))
+    held = []
+    page.route("**/live/*", lambda route: held.append(route), times=1)
+    type_value(page, "learning_rate", 0.22)
+    page.wait_for_url(lambda address: "learning_rate=0.22" in address)
+    while not held:
+        page.wait_for_timeout(50)
+    with page.expect_event("load"):
+        held[0].fulfill(headers={"Dopascope-Release": "newer"})
+    settle(page)
+    assert "#slides=" in page.url
+    expect(page.locator("input[name=learning_rate]:visible")).to_have_value("0.22")

@@ -126,7 +126,9 @@ async function send(query) {
     const release = response.headers.get("Dopascope-Release");
     if (release && release !== lesson.release) {
       // These scripts may not understand the new server.
-      location.replace(State.link());
+      // `location.replace` would not reload an address that has a deck after its #.
+      history.replaceState(null, "", State.link());
+      location.reload();
       return { error: "The server has been updated, so the page is reloading.", retry: true };
     }
     if (response.ok) {
