@@ -72,9 +72,9 @@ def standalone(
 
 
 def _panel(lesson: AnyLesson, run: Run, name: str | None) -> Panel[Any, Any]:
-    available = [panel for panel in lesson.panels if panel.applies(run)]
     if not name:
-        return next(panel for panel in available if panel.height)
+        return lesson.panel_in_focus("", run)
+    available = [panel for panel in lesson.panels if panel.applies(run)]
     if (chosen := lesson.panel(name)) and chosen in available:
         return chosen
     names = ", ".join(each for p in available for each in (p.name, p.flat_name) if each)
