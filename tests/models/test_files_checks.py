@@ -279,48 +279,16 @@ def test_a_public_day_in_matlab_files():
     assert_array_equal(recording.onset, firsts)
 
 
-@pytest.mark.parametrize("code", [-9999, 999, -999.9, -32768])
-def test_a_filler_in_a_table_of_trials_is_asked_about_and_then_left_empty(code):
-    table, expected = trials(), SIGNAL.copy()
-    table.iloc[1:3, -4], expected[1:3, -4] = code, np.nan
-    with pytest.raises(AmbiguityError, match="stands in 2 cells") as asked:
-        upload(table)
-    yes, no = (upload(table, missing=answer) for answer in asked.value.candidates)
-    assert_array_equal(yes.signal, expected)
-    assert_array_equal(no.signal, np.nan_to_num(expected, nan=code))
+@pytest.mark.parametrize("heading", ["reward", "reward_time", "RewardOnset (s)", "outcome_time"])
+def test_rising_delays_that_exceed_the_first_onset_are_asked_about(heading):
+    delays = [5.1, 5.2, 5.3, 5.4]
+    log = LIST.assign(**{heading: delays})
+    recording = answered(trace(), log, answers=[("outcome_time_column", heading)])
+    assert_array_equal(recording.reward_time, delays)
 
 
-def with_filler(table, column, rows):
-    table.loc[rows, column] = -9999
-    return table
-
-
-FILLED = {
-    "trace": (with_filler(trace(), "Delta F/F", slice(520, 580)), LIST),
-    "event times": (trace(), with_filler(LIST.assign(reward=CUES + 1), "reward", 2)),
-    "outcome": (with_filler(trials(), "rewarded", 2), None),
-    "outcome time": (with_filler(trials(), "outcome_time_s", 1), None),
-    "long table": (with_filler(trials().melt(LABELS, var_name="time"), "value", 20), None),
-}
-
-
-@pytest.mark.parametrize(("table", "log"), FILLED.values(), ids=FILLED)
-def test_a_filler_reads_as_an_empty_cell_does_once_that_is_confirmed(table, log):
-    got = answered(table, log, answers=[("missing", "-9999")])
-    expected = upload(*(each.replace(-9999, np.nan) for each in (table, log) if each is not None))
-    for name in ("signal", "reward", "reward_time"):
-        assert_array_equal(getattr(got, name), getattr(expected, name))
-
-
-def test_nines_among_values_like_them_raise_no_question():
-    counts = trace().assign(**{"Delta F/F": np.random.default_rng(0).integers(0, 1000, CLOCK.size)})
-    assert counts["Delta F/F"].max() == 999
-    assert upload(counts, LIST).trials == len(CUES)
-
-
-@pytest.mark.parametrize(("answer", "left"), [("-9999,-999", np.nan), ("-9999,none", -999)])
-def test_each_filler_gets_its_own_question(answer, left):
-    table = trials()
-    table.iloc[0, -2:] = -9999, -999
-    recording = answered(table, answers=[("missing", "-9999"), ("missing", answer)])
-    assert_array_equal(recording.signal[0, -2:], [np.nan, left])
+def test_rewards_that_all_fall_in_the_first_trial_can_be_confirmed():
+    log = LIST.assign(reward=[6, 7.5, np.nan, np.nan])
+    recording = answered(trace(), log, answers=[("event_time_column", "cue,reward")])
+    assert_array_equal(recording.reward, [1, 0, 0, 0])
+    assert recording.reward_time[0] == 1

@@ -177,7 +177,8 @@ def test_delays_that_happen_to_rise_are_no_session_times():
 def test_a_signal_that_headings_or_levels_hide_is_asked_for(other):
     table = pd.DataFrame({"time": CLOCK, "green": ramp(CLOCK), **other})
     table.loc[:9, "green"] = 0 if other else -500
-    recording = answered(table, pd.DataFrame({"cue": CUES}), answers=[("signal", "green")])
+    answers = [("signal", "green"), *[("missing", "none")] * bool(other)]
+    recording = answered(table, pd.DataFrame({"cue": CUES}), answers=answers)
     assert_allclose(recording.signal, EXPECTED, atol=1e-8)
 
 

@@ -1,6 +1,5 @@
 """Step 3: whatever the layout, stop with a question wherever the result could be wrong."""
 
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
 # In seconds: a reward this soon after a cue is its outcome, and delays this close are one delay.
 _SOON, _ALIKE = 5.0, 0.5
 _PLAUSIBLE_DELAY = (0.05, 120)
-# What programs write where they have no value: a row of nines, or the limit of an integer.
-_FILLER = re.compile(r"-99|-?9{3,}(\.9+)?|-32768|32767|65535|-2147483648|2147483647")
 
 
 def ways_to_keep_rows(column: Column, reading: Reading) -> list[Answer]:
@@ -95,29 +92,6 @@ def _not_a_sample(column: Column, what: str, reading: Reading) -> AmbiguityError
     question = f"{quoted(column.name)} {what}. Is it part of the signal?"
     no = {reading.adding("ignore", column.name): "No, ignore it"}
     return AmbiguityError("ignore", question, no, [("signal", column.name, "Yes")])
-
-
-def holds_no_filler(values: Floats, reading: Reading) -> None:
-    """A number such as −9999, further from the other values than they are from each other."""
-    if reading.recipe.missing.endswith("none") or not values.size:
-        return
-    ends = {float(keep.reduce(values, axis=None)) for keep in (np.fmin, np.fmax)}
-    spelled = {end: f"{end:.10g}" if end.is_integer() else f"{end:.7g}" for end in sorted(ends)}
-    codes = {end: text for end, text in spelled.items() if _FILLER.fullmatch(text)}
-    if not codes:
-        return
-    rest = values[np.isfinite(values) & ~np.isin(values, list(codes))]
-    if rest.size and (far := [c for c in codes if np.abs(rest - c).min() > np.ptp(rest)]):
-        texts = [codes[code] for code in far]
-        raise AmbiguityError(
-            "missing",
-            f"{' or '.join(texts)} stands in {counted(np.isin(values, far).sum(), 'cell')}, far "
-            f"from the other values ({span(rest)}). Does it mean that nothing was recorded?",
-            {
-                reading.adding("missing", ",".join(texts)): "Yes, nothing was recorded",
-                reading.adding("missing", "none"): "No, it is a value",
-            },
-        )
 
 
 def period_of(values: Floats) -> int:
@@ -264,6 +238,20 @@ def delay_unit(column: Column, role: str, beside: str, reading: Reading) -> str:
         question = f"{quoted(column.name)} gives a delay of {usual:g}. In what unit?"
         raise reading.ask("outcome_time_unit", question)
     return unit if usual else "s"
+
+
+def outlasts_the_first_trial(column: Column, starts: Column, sheet: "Sheet") -> None:
+    """A few delays or amounts that happen to rise can pass for times in the session."""
+    times, onsets = (np.unique(each.known[each.known > 0]) for each in (column, starts))
+    if 1 < times.size <= onsets.size and times[-1] < onsets[1]:
+        roles = {"outcome_time_column": "Delays from each cue", "outcome_column": "Amounts"}
+        raise AmbiguityError(
+            "event_time_column",
+            f"{quoted(column.name)} runs from {span(times)}, all before the second trial. "
+            "What does it hold?",
+            {",".join(c.name for c in sheet.having("event_time_column")): "Times in the session"},
+            [(role, column.name, label) for role, label in roles.items()],
+        )
 
 
 def reach_of(delays: Floats) -> float:

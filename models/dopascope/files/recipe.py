@@ -34,6 +34,8 @@ ROLES = {
     "extra": "Other measure",
     "ignore": "Ignore",
 }
+# These are also times, codes and outcomes, so they can mean no value among samples alone.
+DROPOUTS = (0, -1)
 LISTS = ("pulses", "event_time_column", "extra", "ignore")
 
 
@@ -71,7 +73,8 @@ class Recipe(ParameterSet):
         options={"utf-8-sig": "UTF-8", "cp1252": "Windows CSV", "utf-16": "Unicode Text (UTF-16)"},
     )
     missing: str = _name(
-        "Code for no value", "Numbers that stand for an empty cell, as in -9999, or none."
+        "Code for no value",
+        "Numbers that stand for an empty cell, as in -9999, or none. 0 and -1 apply to samples.",
     )
     shape: Literal["auto", "trials", "trace", "spikes"] = _choice(
         "File holds",

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from dopascope.files.load import arrays, delimited, hdf5, workbook
 from dopascope.files.reading import File, Reading
+from dopascope.files.recipe import DROPOUTS
 from dopascope.files.table import Table
 from dopascope.parameters import ParameterError
 
@@ -67,7 +68,7 @@ def load(file: File, reading: Reading) -> list[Table]:
         raise file.error(f"is not a readable {kind} ({cause}).") from None
     if not tables:
         raise file.error("holds no numbers. Times should be seconds, not hours:minutes:seconds.")
-    if codes := reading.recipe.missing_codes:
+    if codes := [code for code in reading.recipe.missing_codes if code not in DROPOUTS]:
         return [replace(t, columns=[c.without(codes) for c in t.columns]) for t in tables]
     return tables
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dopascope.arrays import Floats, Ints
-from dopascope.files import check, headings
+from dopascope.files import check, fillers, headings
 from dopascope.files.headings import means
 from dopascope.files.map import labels, layout, streams
 from dopascope.files.map.sheet import Sheet
@@ -125,6 +125,8 @@ def _propose_times(sheet: Sheet) -> None:
         rises = any((np.diff(run) > 0).all() for run in runs)
         if column is lead or (rises and runs[0].max(initial=0) > max(least, 1)):
             sheet.give(_TIMES, [column])
+    for column in headed(sheet.having(_TIMES), f"outcome.*|{headings.REWARD}"):
+        check.outlasts_the_first_trial(column, lead, sheet)
 
 
 def _propose_names(sheet: Sheet) -> Column | None:
@@ -143,7 +145,7 @@ def _propose_names(sheet: Sheet) -> Column | None:
 
 def _logged_times(column: Column, sheet: Sheet) -> Floats:
     times = sheet.table.values(column)
-    check.holds_no_filler(times, sheet.reading)
+    fillers.refuse(times, sheet.reading)
     if missing := np.isnan(times).sum():
         sheet.reading.note(
             f"Left out {counted(missing, 'row')} without a time in {quoted(column.name)}."
@@ -157,7 +159,7 @@ def _stated_unit(column: Column, sheet: Sheet) -> str:
 
 def _times(column: Column, sheet: Sheet) -> Event:
     times = sheet.table.values(column)
-    check.holds_no_filler(times, sheet.reading)
+    fillers.refuse(times, sheet.reading)
     # Where nothing happened, and at the end of a shorter list, files put 0 or −1.
     filler = np.isin(times, (0, -1))
     filler[:1] &= column.means(headings.REWARD) or bool(filler[1:2].any())

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dopascope.arrays import Floats
-from dopascope.files import check, headings
+from dopascope.files import check, fillers, headings
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
@@ -76,7 +76,7 @@ def read(sheet: Sheet, unit: str, rows: Rows = slice(None)) -> Labels:
         for whole in sheet.having(role):
             column, key = whole.take(rows), role.removesuffix("_column")
             if key in ("extra", "outcome", "outcome_time", "cue_time"):
-                check.holds_no_filler(column.numbers, reading)
+                fillers.refuse(column.numbers, reading)
             if role == "extra":
                 values = column.numbers if column.is_numeric else column.labels.astype(str)
                 found["columns"][column.name] = values

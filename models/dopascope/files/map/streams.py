@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dopascope.arrays import Floats
-from dopascope.files import check, headings
+from dopascope.files import check, fillers, headings
 from dopascope.files.map import layout
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
@@ -73,7 +73,7 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
     # Before the pulses: beside a filler, any channel seems to have two levels.
     for column in sheet.having("signal") + sheet.having("control") + sheet.free():
         if not column.is_categorical:
-            check.holds_no_filler(column.numbers, reading)
+            fillers.refuse(column.numbers, reading)
     propose_pulses(sheet)
     numeric = [
         c for c in sheet.free() if (c.is_numeric or c.means(headings.DFF)) and c.known.size > 1
@@ -116,13 +116,14 @@ def _trace(sheet: Sheet, others: list[Table]) -> Stream:
         raise sheet.table.file.error("has fewer than two samples.")
     control = None
     if beside := sheet.one("control"):
-        control = in_order(sheet.table.values(beside))
+        control = fillers.without_dropouts(in_order(sheet.table.values(beside)), reading)
     elif recipe.control:
         control = _control_in(others, time, sheet)
     invalid = sheet.table.facts.invalid
     values = values.copy() if invalid.size else values
     for start, stop in np.searchsorted(time, invalid):
         values[start:stop] = np.nan
+    values = fillers.without_dropouts(values, reading)
     reading.note(f"The signal is {quoted(signal.name)}, at {1 / layout.step_of(time):.4g} Hz.")
     return Stream(time, values, row_time, unit, control, invalid)
 
@@ -167,8 +168,8 @@ def _control_in(others: list[Table], time: Floats, main: Sheet) -> Floats:
     sheet.give("time_column", layout.clocks(sheet)[:1])
     own = sample_times(sheet)[0]
     values = table.values(sheet.having("control")[0])
-    check.holds_no_filler(values, reading)
-    return np.interp(time, own, values, np.nan, np.nan)
+    fillers.refuse(values, reading)
+    return np.interp(time, own, fillers.without_dropouts(values, reading), np.nan, np.nan)
 
 
 def _spikes(sheet: Sheet) -> Stream:
@@ -200,7 +201,7 @@ def _spikes(sheet: Sheet) -> Stream:
     check.has_roles(sheet, sheet.free(), ["neuron_column", "event_column"])
 
     time = sheet.table.values(column)
-    check.holds_no_filler(time, reading)
+    fillers.refuse(time, reading)
     is_spike = np.isfinite(time)
     if kinds is not None:
         spiking = [k for k in pd.unique(kinds.labels) if headings.means(headings.SPIKES, k)]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dopascope.arrays import Floats
-from dopascope.files import check, headings
+from dopascope.files import check, fillers, headings
 from dopascope.files.headings import means
 from dopascope.files.load.cells import parse
 from dopascope.files.map import labels, layout, order
@@ -69,11 +69,12 @@ def read(shape: str, sheet: Sheet) -> Recording:
     inside = (time >= start) & (time <= end)
     if inside.sum() < 2:
         raise ParameterError("window_start", f"should keep two samples of {check.span(time)} s")
+    time, signal = time[inside], fillers.without_dropouts(signal[:, inside], reading)
 
     rows = order.of_trials(found, len(signal), reading)
     units = recipe.units or "dF/F"
     kind = "spikes" if means("spikes( per)?|hz", units) else "photometry"
-    return Recording.of(time[inside], signal[:, inside], kind=kind, units=units, **found).take(rows)  # type: ignore[arg-type]
+    return Recording.of(time, signal, kind=kind, units=units, **found).take(rows)  # type: ignore[arg-type]
 
 
 def _aligned(time: Floats, signal: Floats, cues: Floats) -> tuple[Floats, Floats]:
@@ -88,7 +89,7 @@ def _samples(sheet: Sheet, columns: list[Column], is_unnamed: bool) -> Floats:
     if not columns:
         raise sheet.table.file.error("has no column of signal.")
     samples = np.array([column.numbers for column in columns])
-    check.holds_no_filler(samples, sheet.reading)
+    fillers.refuse(samples, sheet.reading)
     if is_unnamed and not sheet.reading.recipe.signal:
         check.are_samples(columns, sheet.reading)
     sheet.give("signal", columns)
@@ -204,7 +205,7 @@ def _long(sheet: Sheet) -> _Cut:
         raise AmbiguityError("signal", "Which column holds the signal?", sheet.table.names)
     labels.settle(sheet)
     time, values = sheet.table.values(clock), sheet.table.values(column)
-    check.holds_no_filler(values, reading)
+    fillers.refuse(values, reading)
     if np.isnan(time).any():
         raise sheet.table.error_at(int(np.isnan(time).argmax()), clock, "where a time should be.")
     naming = [c for role in headings.LABELS for c in sheet.having(role) if role not in _MARKED]
