@@ -2,6 +2,8 @@
 
 import io
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -35,7 +37,7 @@ def _trace(seconds: int, rate: int = 120) -> Files:
 
 def _spikes(seconds: int) -> Files:
     times = np.sort(RANDOM.uniform(0, seconds, 5 * seconds))
-    return _saved(pd.DataFrame({"spike_time": times}), _cues(seconds))
+    return _saved(pd.DataFrame({"spike_time_s": times}), _cues(seconds))
 
 
 def measure() -> list[Result]:
@@ -49,10 +51,15 @@ def measure() -> list[Result]:
         detail = f"{large * 1e3:.0f} ms against {small * 1e3:.0f} ms"
         name = f"recordings: reading {what}, against a tenth of it"
         results.append(Result(name, large / small, "×", at_most=13, detail=detail))
-    hour = _trace(3600, rate=1000)
-    ours, plain = best_seconds(
-        partial(read, *hour), lambda: pd.read_csv(io.BytesIO(hour[0][1])), rounds=3
-    )
-    name = "recordings: reading an hour at 1 kHz, against pandas.read_csv"
-    detail = f"{ours * 1e3:.0f} ms against {plain * 1e3:.0f} ms"
-    return [*results, Result(name, ours / plain, "×", at_most=2, detail=detail)]
+    hour, cues = _trace(3600, rate=1000)
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, hour[0])).write_bytes(hour[1])
+        for where, source, parse in [
+            ("disk", path, partial(pd.read_csv, path)),
+            ("memory", hour, lambda: pd.read_csv(io.BytesIO(hour[1]))),
+        ]:
+            ours, plain = best_seconds(partial(read, source, cues), parse, rounds=5)
+            name = f"recordings: reading an hour at 1 kHz from {where}, against pandas.read_csv"
+            detail = f"{ours * 1e3:.0f} ms against {plain * 1e3:.0f} ms"
+            results.append(Result(name, ours / plain, "×", at_most=2, detail=detail))
+    return results

@@ -96,7 +96,8 @@ def _not_a_sample(column: Column, what: str, reading: Reading) -> AmbiguityError
 
 def period_of(values: Floats) -> int:
     """2 to 4 if that many levels take turns, as LEDs do; otherwise 0."""
-    values = values[np.isfinite(values)][:GLIMPSE]
+    known = np.isfinite(values)
+    values = (values if known.all() else values[known])[:GLIMPSE]
     for period in (2, 3, 4) if values.size >= 16 else ():
         jumps = np.abs(np.diff(values))
         again = np.abs(values[period:] - values[:-period])

@@ -39,25 +39,27 @@ def without_dropouts(samples: Floats, reading: Reading) -> Floats:
             continue
         if code in reading.recipe.missing_codes:
             samples = np.where(coded, np.nan, samples)
-        elif not reading.recipe.missing.endswith("none") and (where := _odd(code, samples)):
+        elif not reading.recipe.missing.endswith("none") and (where := _odd(code, samples, coded)):
             raise _question([str(code)], coded, where, reading)
     return samples
 
 
-def _odd(code: int, samples: Floats) -> str:
+def _odd(code: int, samples: Floats, coded: Bools) -> str:
     """Counts and rectified signals rest at 0, but a noisy signal neither leaps there nor stays."""
-    coded = samples == code
-    rest = samples[~coded & np.isfinite(samples)]
-    if np.unique(rest[:GLIMPSE]).size < _FEWEST_LEVELS:
+    flat, stride = samples.ravel(), samples.size // GLIMPSE + 1
+    some, following = flat[:-1:stride], flat[1::stride]
+    measured = np.isfinite(some) & (some != code)
+    if np.unique(some[measured]).size < _FEWEST_LEVELS:
         return ""
-    if _is_far(code, rest) and rest.size > coded.sum():
-        return f"far from the other values ({span(rest)})"
-    is_held = np.diff(samples) == 0
-    usual, here = (np.count_nonzero(is_held & each[..., 1:]) for each in (~coded, coded))
-    # By chance, a sample repeats about as often at this level as at any other.
-    stays = here >= max(_SHORTEST_HOLD, 5 * (usual / rest.size + 0.01) * coded.sum())
-    stays |= coded.all(axis=-1).any()
-    return "in flat stretches of a noisy signal" if stays and rest.min() < code < rest.max() else ""
+    at = np.flatnonzero(coded)
+    if np.fmin.reduce(flat) < code < np.fmax.reduce(flat):
+        # By chance, a sample repeats about as often at this level as at any other.
+        by_chance = at.size * (np.mean((some == following)[measured]) + 0.01)
+        stays = np.sum(np.diff(at) == 1) >= max(_SHORTEST_HOLD, 5 * by_chance)
+        return "in flat stretches of a noisy signal" if stays or coded.all(axis=-1).any() else ""
+    rest = samples[~coded & np.isfinite(samples)]
+    is_far = rest.size > at.size and _is_far(code, rest)
+    return f"far from the other values ({span(rest)})" if is_far else ""
 
 
 def _is_far(code: float, rest: Floats) -> bool:
