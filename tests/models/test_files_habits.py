@@ -1,11 +1,13 @@
 """Habits of labs and their programs that look like something else."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from dopascope.files import AmbiguityError
+from dopascope.files import AmbiguityError, read
 from dopascope.parameters import ParameterError
 from tests.support.recordings import (
     CLOCK,
@@ -198,3 +200,39 @@ def test_several_codes_may_mean_no_reward():
 def test_a_trace_along_a_row_is_not_one_trial():
     with pytest.raises(ParameterError, match="along a row"):
         upload(csv(trace().T, header=False), pd.DataFrame({"cue": CUES}))
+
+
+@pytest.fixture(scope="module")
+def samples():
+    return [f"{i / 1000:.3f},{np.sin(i / 50):.15f}" for i in range(250_000)]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("late", ["", "time,dff", "200.000,#N/A", "200.000,lost", "200.000,1,2"])
+def test_a_file_parsed_in_parts_reads_as_an_upload_does(samples, tmp_path, newline, late):
+    rows = ["\ufeffMouse 1", "", "time,dff", *samples[:200_000], late, *samples[200_001:], ""]
+    content, cues = newline.join(rows).encode(), ("cues", b"cue\n10\n199\n")
+    (path := tmp_path / "trace.gz").write_bytes(content)
+
+    def outcome(source):
+        try:
+            return read(source, cues).signal.tolist()
+        except ParameterError as error:
+            return str(error)
+
+    from_disk = outcome(path)
+    assert from_disk == outcome((path.name, content))
+    if late.endswith(("lost", "1,2")):
+        assert re.search("(row|line) 200004", from_disk)
+    else:
+        assert np.shape(from_disk) == (2, 121)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n", "\n\r"])
+@pytest.mark.parametrize(
+    "above", ["", "|", "Title|", "Title||", "|Title|||", '"Two|lines"||', ",||"]
+)
+@pytest.mark.parametrize("index", [False, True])
+def test_no_trial_is_lost_to_line_endings_and_rows_above_the_header(newline, above, index):
+    text = above + csv(trials(), index=index, lineterminator="|")
+    assert_allclose(upload(text.replace("|", newline)).signal, SIGNAL)

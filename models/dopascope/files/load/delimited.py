@@ -5,6 +5,7 @@ import io
 import re
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,8 @@ def _load(file: File, reading: Reading) -> list[Table]:
     recipe = reading.recipe
     with io.TextIOWrapper(file.open(), recipe.encoding) as stream:
         lines = list(islice(stream, HEAD_ROWS))
+        # pandas reads a path on several cores, but miscounts rows that end in a lone \r.
+        path = file.content if stream.newlines in ("\n", "\r\n") else None
     if any("\0" in line for line in lines):
         raise file.error("is not a table, or in another format that can be read. Export it as CSV.")
     if not "".join(lines).strip():
@@ -60,10 +63,11 @@ def _load(file: File, reading: Reading) -> list[Table]:
     chosen = {recipe.subject_column, recipe.session_column, recipe.condition_column} - {""}
     titles = enumerate(above[-1] if above else [])
     as_text = {i: object for i, t in titles if t in chosen or headings.means(headings.NAMING, t)}
-    with file.open() as raw:
+    with io.TextIOWrapper(file.open(), recipe.encoding) as stream:
         body = pd.read_csv(
-            raw,
-            encoding=recipe.encoding.removesuffix("-sig"),  # pandas drops the mark itself.
+            path.absolute() if isinstance(path, Path) else stream,
+            compression=None,
+            encoding=recipe.encoding,
             sep=delimiter,
             decimal="," if decimal == "comma" else ".",
             names=range(width),
