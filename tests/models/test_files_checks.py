@@ -292,3 +292,18 @@ def test_rewards_that_all_fall_in_the_first_trial_can_be_confirmed():
     recording = answered(trace(), log, answers=[("event_time_column", "cue,reward")])
     assert_array_equal(recording.reward, [1, 0, 0, 0])
     assert recording.reward_time[0] == 1
+
+
+def test_times_are_told_from_delays_in_the_units_that_they_state():
+    clocks = upload(trace(), pd.DataFrame({"cue (ms)": 1000 * CUES, "reward (s)": CUES + 2}))
+    mixed = upload(trace(), pd.DataFrame({"cue (s)": CUES, "water (ms)": 1000 * (CUES + 2)}))
+    for recording in (clocks, mixed):
+        assert_array_equal(recording.reward, [1] * 4)
+        assert_allclose(recording.reward_time, 2)
+    log = pd.DataFrame({"cue (s)": CUES, "reward time (ms)": [2001, 2004, 2010, 2020]})
+    assert_allclose(upload(trace(), log).reward_time, [2.001, 2.004, 2.01, 2.02])
+
+
+def test_a_first_trial_at_time_0_counts_as_a_trial():
+    log = pd.DataFrame({"cue": CUES - CUES[0], "reward": [2, 11.3, np.nan, np.nan]})
+    assert_array_equal(upload(trace(), log).reward, [1, 1, 0, 0])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 from dopascope.files import AmbiguityError
 from tests.support.recordings import (
@@ -81,6 +81,7 @@ DROPPED = {
     "unfilled trials": (SIGNAL, np.s_[-2:], 0),
     "short trials padded": (SIGNAL, np.s_[1::3, -4:], 0),
     "raw light lost": (500 + 10 * SIGNAL, np.s_[2, 5], 0),
+    "mice at different levels": (SIGNAL + np.repeat([[200], [520]], 4, axis=0), np.s_[3], 0),
     "the same in dF/F": (SIGNAL / 100, np.s_[2, 5], -1),
 }
 
@@ -131,3 +132,48 @@ def test_zeros_that_were_measured_raise_no_question(kind, seed):
     }[kind]
     recording = upload(pd.DataFrame(signal, columns=np.arange(-20, 80) / 20))
     assert_array_equal(recording.signal, signal)
+
+
+def test_the_errors_of_a_simulation_raise_no_question():
+    signal = np.zeros((60, 100))
+    signal[:, [20, 60]] = np.random.default_rng(0).normal(size=(60, 2)).round(4)
+    recording = upload(pd.DataFrame(signal, columns=np.arange(-20, 80) / 20))
+    assert_array_equal(recording.signal, signal)
+
+
+@pytest.mark.parametrize(
+    "level",
+    [200 + 900 * np.exp(-CLOCK / 10), 100 + 150 * np.sin(CLOCK) ** 20, 500 - 400 * (CLOCK == 0)],
+    ids=["bleaching", "transients", "dim first frame"],
+)
+def test_a_dropout_in_raw_light_does_not_hand_the_signal_to_the_control(level):
+    noise = np.random.default_rng(0).normal(0, 2, (2, CLOCK.size))
+    table = pd.DataFrame({"Time": CLOCK, "470": level + noise[0], "405": 300 + noise[1]})
+    table.loc[520:579, "470"] = 0
+    recording = answered(table, LIST, answers=[("signal", "470"), ("missing", "0")])
+    assert_allclose(recording.sessions[0].signal, table["470"].replace(0, np.nan))
+
+
+def test_zeros_that_a_rounded_signal_passes_through_outlive_its_dropout():
+    signal = np.random.default_rng(0).normal(size=CLOCK.size).round(1)
+    signal[519:541] = 1, *[0] * 20, 1
+    recording = answered(trace().assign(**{"Delta F/F": signal}), LIST, answers=[("missing", "0")])
+    signal[520:540] = np.nan
+    assert np.sum(signal == 0) > 100
+    assert_array_equal(recording.sessions[0].signal, signal)
+
+
+def test_dropouts_are_emptied_before_a_long_table_is_binned():
+    rng = np.random.default_rng(0)
+    time = np.tile(np.arange(-100, 200) / 100, 4) + rng.uniform(0, 0.004, 1200)
+    table = pd.DataFrame({"trial": np.arange(1200) // 300, "time": time})
+    table["signal"] = np.where(table.index.isin(range(410, 414)), 0, rng.normal(500, 2, 1200))
+    recording = answered(table, answers=[("missing", "0")], bin_width=0.1)
+    assert_allclose(recording.signal, 500, atol=5)
+
+
+@pytest.mark.parametrize("code", [0, -1])
+def test_a_padded_list_of_spikes_has_no_burst_at_its_start(code):
+    spikes = np.sort(np.random.default_rng(0).uniform(0, 40, 400)).round(4)
+    recording = upload(pd.DataFrame({"spike_time": [*spikes, *[code] * 200]}), LIST)
+    assert_array_equal(recording.sessions[0].time, spikes)

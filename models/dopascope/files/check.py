@@ -243,7 +243,7 @@ def delay_unit(column: Column, role: str, beside: str, reading: Reading) -> str:
 
 def outlasts_the_first_trial(column: Column, starts: Column, sheet: "Sheet") -> None:
     """A few delays or amounts that happen to rise can pass for times in the session."""
-    times, onsets = (np.unique(each.known[each.known > 0]) for each in (column, starts))
+    times, onsets = np.unique(column.known[column.known > 0]), np.unique(starts.known)
     if 1 < times.size <= onsets.size and times[-1] < onsets[1]:
         roles = {"outcome_time_column": "Delays from each cue", "outcome_column": "Amounts"}
         raise AmbiguityError(

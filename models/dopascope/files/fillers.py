@@ -14,11 +14,11 @@ from dopascope.files.text import counted
 
 # A row of nines, or the limit of an integer.
 _FILLER = re.compile(r"-99|-?9{3,}(\.9+)?|-32768|32767|65535|-2147483648|2147483647")
-_FEWEST_LEVELS, _SHORTEST_HOLD = 20, 5
+_FEWEST_LEVELS, _SHORTEST_HOLD, _LEAP = 10, 4, 10
 
 
 def refuse(values: Floats, reading: Reading) -> None:
-    """Ask about a number such as −9999 that lies far from the others."""
+    """Ask about a number such as −9999 that is further from the others than they are apart."""
     if reading.recipe.missing.endswith("none") or not values.size:
         return
     ends = {float(keep.reduce(values, axis=None)) for keep in (np.fmin, np.fmax)}
@@ -27,9 +27,8 @@ def refuse(values: Floats, reading: Reading) -> None:
     if not codes:
         return
     rest = values[np.isfinite(values) & ~np.isin(values, list(codes))]
-    if far := [code for code in codes if _is_far(code, rest)]:
-        where = f"far from the other values ({span(rest)})"
-        raise _question([codes[code] for code in far], np.isin(values, far), where, reading)
+    if rest.size and (far := [c for c in codes if np.abs(rest - c).min() > np.ptp(rest)]):
+        raise _question([codes[c] for c in far], np.isin(values, far), _far_from(rest), reading)
 
 
 def without_dropouts(samples: Floats, reading: Reading) -> Floats:
@@ -37,34 +36,50 @@ def without_dropouts(samples: Floats, reading: Reading) -> Floats:
     for code in DROPOUTS:
         if not (coded := samples == code).any():
             continue
+        crosses = np.fmin.reduce(samples, axis=None) < code < np.fmax.reduce(samples, axis=None)
+        lost = _flat_stretches(samples, code) if crosses else coded
         if code in reading.recipe.missing_codes:
-            samples = np.where(coded, np.nan, samples)
-        elif not reading.recipe.missing.endswith("none") and (where := _odd(code, samples, coded)):
-            raise _question([str(code)], coded, where, reading)
+            # A rounded signal passes through 0 often, and those samples were measured.
+            samples = np.where(coded if code else lost, np.nan, samples)
+        elif lost.any() and not reading.recipe.missing.endswith("none"):
+            if not (noise := _noise(samples, code)):
+                continue
+            if crosses:
+                raise _question([str(code)], lost, "in flat stretches of a noisy signal", reading)
+            # Counts and rectified signals rest at 0, but reach it in steps of the usual size.
+            rest = samples[~coded & np.isfinite(samples)]
+            if np.abs(rest - code).min() > _LEAP * noise:
+                raise _question([str(code)], lost, _far_from(rest), reading)
     return samples
 
 
-def _odd(code: int, samples: Floats, coded: Bools) -> str:
-    """Counts and rectified signals rest at 0, but a noisy signal neither leaps there nor stays."""
+def _flat_stretches(samples: Floats, code: int) -> Bools:
+    """Where the signal holds this value for a whole trial, or twice as long as it holds another."""
+    flat = samples.ravel()
+    repeats = np.flatnonzero(flat[1:] == flat[:-1])
+    run = np.cumsum(np.diff(repeats, prepend=-2) > 1)
+    length, is_code = np.bincount(run)[run] + 1, flat[repeats] == code
+    least = min(max(_SHORTEST_HOLD, 2 * length[~is_code].max(initial=0)), samples.shape[-1])
+    held = repeats[is_code & (length >= least)]
+    lost = np.zeros(flat.size, bool)
+    lost[held] = lost[held + 1] = True
+    return lost.reshape(samples.shape)
+
+
+def _noise(samples: Floats, code: int) -> float:
+    """The usual step between other samples. Codes and lone impulses have none."""
     flat, stride = samples.ravel(), samples.size // GLIMPSE + 1
-    some, following = flat[:-1:stride], flat[1::stride]
-    measured = np.isfinite(some) & (some != code)
-    if np.unique(some[measured]).size < _FEWEST_LEVELS:
-        return ""
-    at = np.flatnonzero(coded)
-    if np.fmin.reduce(flat) < code < np.fmax.reduce(flat):
-        # By chance, a sample repeats about as often at this level as at any other.
-        by_chance = at.size * (np.mean((some == following)[measured]) + 0.01)
-        stays = np.sum(np.diff(at) == 1) >= max(_SHORTEST_HOLD, 5 * by_chance)
-        return "in flat stretches of a noisy signal" if stays or coded.all(axis=-1).any() else ""
-    rest = samples[~coded & np.isfinite(samples)]
-    is_far = rest.size > at.size and _is_far(code, rest)
-    return f"far from the other values ({span(rest)})" if is_far else ""
+    pairs = np.stack([flat[:-1:stride], flat[1::stride]])
+    measured = np.isfinite(pairs) & (pairs != code)
+    both = pairs[:, measured.all(axis=0)]
+    if np.unique(both).size < _FEWEST_LEVELS or both.size < 1.6 * measured[0].sum():
+        return 0
+    steps = np.ptp(both, axis=0)
+    return float(np.median(steps[steps > 0])) if steps.any() else 0
 
 
-def _is_far(code: float, rest: Floats) -> bool:
-    """Further from the other values than they are from each other."""
-    return bool(rest.size and np.abs(rest - code).min() > np.ptp(rest))
+def _far_from(rest: Floats) -> str:
+    return f"far from the other values ({span(rest)})"
 
 
 def _question(codes: list[str], cells: Bools, where: str, reading: Reading) -> AmbiguityError:

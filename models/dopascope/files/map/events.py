@@ -119,14 +119,21 @@ def _propose_times(sheet: Sheet) -> None:
     lead = max(named or numeric, key=lambda c: np.unique(c.known).size * np.ptp(c.known))
     first, by_lead = lead.known[lead.known > 0].min(initial=np.inf), np.argsort(lead.numbers)
     for column in numeric:
-        runs = [values[values > 0] for values in (column.numbers, column.numbers[by_lead])]
+        times = _in_unit_of(lead, column).numbers
+        runs = [values[values > 0] for values in (times, times[by_lead])]
         # Amounts and delays can rise too, but stay small.
         least = first if runs[0].size == 1 or column.means(_IN_A_TRIAL) else 1
         rises = any((np.diff(run) > 0).all() for run in runs)
         if column is lead or (rises and runs[0].max(initial=0) > max(least, 1)):
             sheet.give(_TIMES, [column])
     for column in headed(sheet.having(_TIMES), f"outcome.*|{headings.REWARD}"):
-        check.outlasts_the_first_trial(column, lead, sheet)
+        check.outlasts_the_first_trial(column, _in_unit_of(column, lead), sheet)
+
+
+def _in_unit_of(other: Column, column: Column) -> Column:
+    own, wanted = (headings.unit_of(each.heading) for each in (column, other))
+    scale = headings.SECONDS_PER[own] / headings.SECONDS_PER[wanted] if own and wanted else 1
+    return replace(column, numbers=column.numbers * scale)
 
 
 def _propose_names(sheet: Sheet) -> Column | None:

@@ -10,6 +10,7 @@ from dopascope.files import check, fillers, headings
 from dopascope.files.map import layout
 from dopascope.files.map.sheet import Sheet
 from dopascope.files.question import AmbiguityError
+from dopascope.files.recipe import DROPOUTS
 from dopascope.files.table import GLIMPSE, Column, Table, headed, likely_signals
 from dopascope.files.text import counted, find, quoted, several
 
@@ -50,6 +51,8 @@ def _has_two_levels(column: Column) -> bool:
         return False
     # A sparse response is mostly at rest too, but passes through the levels between.
     between, high = np.sum(np.abs(known - middle) < 0.35 * span), np.sum(known > middle)
+    if 2 * high > known.size and not column.is_categorical and known.min() in DROPOUTS:
+        return False  # A line that rests high and is noisy there would be noisy when low too.
     are_codes = column.is_categorical and (levels := pd.unique(known)).size > 2
     if are_codes and not (levels % 1).any():
         return False
@@ -209,6 +212,10 @@ def _spikes(sheet: Sheet) -> Stream:
     if neuron is not None:
         names = sorted(set(neuron.labels[is_spike]), key=lambda name: (len(name), name))
         is_spike &= neuron.labels == reading.choose("signal", names, [], _WHICH_NEURON)
+    for code in DROPOUTS:  # No neuron fires twice at once, so these pad a shorter list.
+        if (count := np.sum(is_spike & (time == code))) > 1:
+            is_spike &= time != code
+            reading.note(f"Left out {counted(count, 'spike')} at {code}, as padding.")
     if is_spike.sum() < 2:
         raise sheet.table.file.error("has fewer than two spikes.")
     spikes = np.sort(time[is_spike])

@@ -219,6 +219,8 @@ def _long(sheet: Sheet) -> _Cut:
     check.names_whole_trials(keys, time, sheet)
     trial = keys.groupby(list(keys), sort=False).ngroup().to_numpy()
     if width := reading.recipe.bin_width:
+        by_time, values = np.lexsort((time, trial)), values.copy()
+        values[by_time] = fillers.without_dropouts(values[by_time], reading)
         unit = reading.recipe.time_unit_or(headings.unit_of(clock.heading))
         width /= headings.SECONDS_PER.get(unit or "s", 1)
         time = np.round(time / width) * width
