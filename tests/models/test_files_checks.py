@@ -14,6 +14,7 @@ from tests.support.recordings import (
     CLOCK,
     CUES,
     LABELS,
+    LIST,
     SIGNAL,
     TIME,
     answered,
@@ -28,7 +29,6 @@ from tests.support.recordings import (
 )
 
 EXPECTED = ramp(CUES[:, None] + np.arange(-20, 101) * 0.05)
-LIST = pd.DataFrame({"cue": CUES})
 
 
 def on_and_off(heading, on, off):

@@ -10,6 +10,7 @@ from tests.support.recordings import (
     CLOCK,
     CUES,
     LABELS,
+    LIST,
     SIGNAL,
     TIME,
     answered,
@@ -17,8 +18,6 @@ from tests.support.recordings import (
     trials,
     upload,
 )
-
-LIST = pd.DataFrame({"cue": CUES})
 
 
 @pytest.mark.parametrize("code", [-9999, 999, -999.9, -32768])
@@ -68,14 +67,10 @@ def test_each_filler_gets_its_own_question(answer, left):
     assert_array_equal(recording.signal[0, -2:], [np.nan, left])
 
 
-def wide(signal):
-    return pd.DataFrame(LABELS | {f"{t:.3f}": signal[:, i] for i, t in enumerate(TIME)})
-
-
 LAYOUTS = {
-    "rows": wide,
+    "rows": trials,
     "columns": lambda signal: pd.DataFrame(signal.T, columns=[*"abcdefgh"]).assign(time=TIME),
-    "long": lambda signal: wide(signal).melt(LABELS, var_name="time"),
+    "long": lambda signal: trials(signal).melt(LABELS, var_name="time"),
 }
 DROPPED = {
     "unfilled trials": (SIGNAL, np.s_[-2:], 0),

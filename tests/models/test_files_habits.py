@@ -13,6 +13,7 @@ from tests.support.recordings import (
     CLOCK,
     CUES,
     LABELS,
+    LIST,
     SIGNAL,
     TIME,
     answered,
@@ -158,14 +159,13 @@ def test_codes_on_one_channel_are_not_one_kind_of_pulse():
 
 
 def test_many_numbered_neurons_or_fibres_are_not_pooled():
-    cues = pd.DataFrame({"cue": CUES})
     times = np.sort(np.random.default_rng(0).uniform(0, 40, 2000))
     spikes = pd.DataFrame({"nid": np.arange(times.size) % 20, "spike_time": times})
-    recording = answered(spikes, cues, answers=[("neuron_column", "nid"), ("signal", "3")])
+    recording = answered(spikes, LIST, answers=[("neuron_column", "nid"), ("signal", "3")])
     assert_allclose(recording.sessions[0].time, times[3::20])
     fibres = pd.concat([trace().assign(box=i, **{"Delta F/F": ramp(CLOCK) + i}) for i in range(14)])
     fibres = fibres.sort_values(["Time", "box"])
-    assert_allclose(answered(fibres, cues, answers=[("keep", "box=0")]).signal, EXPECTED, atol=1e-9)
+    assert_allclose(answered(fibres, LIST, answers=[("keep", "box=0")]).signal, EXPECTED, atol=1e-9)
 
 
 def test_delays_that_happen_to_rise_are_no_session_times():
@@ -180,7 +180,7 @@ def test_a_signal_that_headings_or_levels_hide_is_asked_for(other):
     table = pd.DataFrame({"time": CLOCK, "green": ramp(CLOCK), **other})
     table.loc[:9, "green"] = 0 if other else -500
     answers = [("signal", "green"), *[("missing", "none")] * bool(other)]
-    recording = answered(table, pd.DataFrame({"cue": CUES}), answers=answers)
+    recording = answered(table, LIST, answers=answers)
     assert_allclose(recording.signal, EXPECTED, atol=1e-8)
 
 
@@ -199,7 +199,7 @@ def test_several_codes_may_mean_no_reward():
 
 def test_a_trace_along_a_row_is_not_one_trial():
     with pytest.raises(ParameterError, match="along a row"):
-        upload(csv(trace().T, header=False), pd.DataFrame({"cue": CUES}))
+        upload(csv(trace().T, header=False), LIST)
 
 
 @pytest.fixture(scope="module")

@@ -24,6 +24,7 @@ LABELS = {
     "outcome_time_s": [1.5] * 8,
 }
 CUES = np.array([5.0, 14.3, 22.1, 31.7])
+LIST = pd.DataFrame({"cue": CUES})
 CLOCK = np.arange(4000) / 100
 
 
@@ -33,8 +34,8 @@ def public(name):
     return Path(os.environ["DOPASCOPE_TEST_RECORDINGS"], name)
 
 
-def trials():
-    return pd.DataFrame(LABELS | {f"{t:.3f}": SIGNAL[:, i] for i, t in enumerate(TIME)})
+def trials(signal=SIGNAL):
+    return pd.DataFrame(LABELS | {f"{t:.3f}": signal[:, i] for i, t in enumerate(TIME)})
 
 
 def guppy():

@@ -19,7 +19,7 @@ _FEWEST_LEVELS, _SHORTEST_HOLD, _LEAP = 10, 4, 10
 
 def refuse(values: Floats, reading: Reading) -> None:
     """Ask about a number such as −9999 that is further from the others than they are apart."""
-    if reading.recipe.missing.endswith("none") or not values.size:
+    if not (reading.recipe.doubts_fillers and values.size):
         return
     ends = {float(keep.reduce(values, axis=None)) for keep in (np.fmin, np.fmax)}
     spelled = {end: f"{end:.10g}" if end.is_integer() else f"{end:.7g}" for end in sorted(ends)}
@@ -36,21 +36,30 @@ def without_dropouts(samples: Floats, reading: Reading) -> Floats:
     for code in DROPOUTS:
         if not (coded := samples == code).any():
             continue
-        crosses = np.fmin.reduce(samples, axis=None) < code < np.fmax.reduce(samples, axis=None)
-        lost = _flat_stretches(samples, code) if crosses else coded
         if code in reading.recipe.missing_codes:
             # A rounded signal passes through 0 often, and those samples were measured.
-            samples = np.where(coded if code else lost, np.nan, samples)
-        elif lost.any() and not reading.recipe.missing.endswith("none"):
-            if not (noise := _noise(samples, code)):
-                continue
-            if crosses:
-                raise _question([str(code)], lost, "in flat stretches of a noisy signal", reading)
-            # Counts and rectified signals rest at 0, but reach it in steps of the usual size.
-            rest = samples[~coded & np.isfinite(samples)]
-            if np.abs(rest - code).min() > _LEAP * noise:
-                raise _question([str(code)], lost, _far_from(rest), reading)
+            lost = _flat_stretches(samples, 0) if code == 0 and _crosses(samples, 0) else coded
+            samples = np.where(lost, np.nan, samples)
+        elif reading.recipe.doubts_fillers:
+            _refuse_dropouts(samples, code, coded, reading)
     return samples
+
+
+def _refuse_dropouts(samples: Floats, code: int, coded: Bools, reading: Reading) -> None:
+    if not (noise := _noise(samples, code)):
+        return
+    if _crosses(samples, code):
+        if (lost := _flat_stretches(samples, code)).any():
+            raise _question([str(code)], lost, "in flat stretches of a noisy signal", reading)
+        return
+    # Counts and rectified signals rest at 0, but reach it in steps of the usual size.
+    rest = samples[~coded & np.isfinite(samples)]
+    if np.abs(rest - code).min() > _LEAP * noise:
+        raise _question([str(code)], coded, _far_from(rest), reading)
+
+
+def _crosses(samples: Floats, code: int) -> bool:
+    return bool(np.fmin.reduce(samples, axis=None) < code < np.fmax.reduce(samples, axis=None))
 
 
 def _flat_stretches(samples: Floats, code: int) -> Bools:
@@ -72,7 +81,7 @@ def _noise(samples: Floats, code: int) -> float:
     pairs = np.stack([flat[:-1:stride], flat[1::stride]])
     measured = np.isfinite(pairs) & (pairs != code)
     both = pairs[:, measured.all(axis=0)]
-    if np.unique(both).size < _FEWEST_LEVELS or both.size < 1.6 * measured[0].sum():
+    if np.unique(both).size < _FEWEST_LEVELS or both.shape[1] < 0.8 * measured[0].sum():
         return 0
     steps = np.ptp(both, axis=0)
     return float(np.median(steps[steps > 0])) if steps.any() else 0

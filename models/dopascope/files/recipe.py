@@ -34,7 +34,7 @@ ROLES = {
     "extra": "Other measure",
     "ignore": "Ignore",
 }
-# These are also times, codes and outcomes, so they can mean no value among samples alone.
+# Fillers that are also times, codes and outcomes, so `missing` empties them among samples alone.
 DROPOUTS = (0, -1)
 LISTS = ("pulses", "event_time_column", "extra", "ignore")
 
@@ -232,6 +232,11 @@ class Recipe(ParameterSet):
             raise ParameterError("turn", f"should be like 1/2 or 3/3, got {self.turn!r}")
         _ = self.missing_codes
         return self
+
+    @property
+    def doubts_fillers(self) -> bool:
+        """Whether to ask about a number that may mean no value."""
+        return not self.missing.endswith("none")
 
     @property
     def missing_codes(self) -> list[float]:

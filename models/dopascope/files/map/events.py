@@ -14,7 +14,7 @@ from dopascope.files.map.sheet import Sheet
 from dopascope.files.map.streams import Stream
 from dopascope.files.question import AmbiguityError
 from dopascope.files.reading import Reading
-from dopascope.files.recipe import choices
+from dopascope.files.recipe import DROPOUTS, choices
 from dopascope.files.table import Column, Table, headed, is_even
 from dopascope.files.text import counted, quoted, several
 
@@ -168,7 +168,7 @@ def _times(column: Column, sheet: Sheet) -> Event:
     times = sheet.table.values(column)
     fillers.refuse(times, sheet.reading)
     # Where nothing happened, and at the end of a shorter list, files put 0 or −1.
-    filler = np.isin(times, (0, -1))
+    filler = np.isin(times, DROPOUTS)
     filler[:1] &= column.means(headings.REWARD) or bool(filler[1:2].any())
     rows = np.flatnonzero(
         np.isfinite(times) & ~filler & ((times > 0) | (not column.means(headings.REWARD)))
